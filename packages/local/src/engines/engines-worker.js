@@ -1,0 +1,31 @@
+// The entry of the worker thread that runs both engines. It is plain JavaScript so that it needs no loader.
+import { once } from 'node:events';
+import { promisify } from 'node:util';
+import { parentPort, workerData } from 'node:worker_threads';
+import { AbstractValueIterator } from 'abstract-level';
+import dynalite from 'dynalite';
+import { buildApp } from 'fauxqs';
+
+const { sockets, tableFolder } = workerData;
+
+// dynalite ends a query with `iterator.return()`, which Level lacks, so every query would leak an open iterator.
+AbstractValueIterator.prototype.return = AbstractValueIterator.prototype.close;
+
+const table = dynalite({ path: tableFolder, createTableMs: 0 });
+// dynalite rethrows the error of a request that its client gave up on, which would end the thread.
+table.on('request', (request) => request.removeAllListeners('error'));
+
+const queues = buildApp({ logger: false });
+
+// A server that closes an idle connection races with the client that reuses it.
+table.keepAliveTimeout = 0;
+queues.server.keepAliveTimeout = 0;
+
+await Promise.all([once(table.listen(sockets.table), 'listening'), queues.listen({ path: sockets.queues })]);
+parentPort.postMessage('listening');
+
+await once(parentPort, 'message');
+const tableClosed = promisify(table.close)();
+table.closeAllConnections();
+await Promise.all([tableClosed, queues.close()]);
+process.exit();

@@ -1,0 +1,2 @@
+export { type Engines, type EnginesOptions, startEngines } from './engines/start-engines.ts';
+export { StartError } from './start-error.ts';
