@@ -1,2 +1,5 @@
+export type { Credentials } from './data-folder/credentials.ts';
 export { type Engines, type EnginesOptions, startEngines } from './engines/start-engines.ts';
+export { optionsFromEnvironment, type ServerOptions } from './options.ts';
 export { StartError } from './start-error.ts';
+export { type Server, startServer } from './start-server.ts';

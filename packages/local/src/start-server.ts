@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SQSClient } from '@aws-sdk/client-sqs';
+import type { Handlers } from '@throughline/functions';
+import { type Credentials, ensureCredentials } from './data-folder/credentials.ts';
+import { ensureSecrets } from './data-folder/secrets.ts';
+import { startEngines } from './engines/start-engines.ts';
+import { createFirstTenant } from './first-tenant.ts';
+import { listen } from './http-server.ts';
+import { type ServerOptions, withDefaults } from './options.ts';
+import { stoppable } from './teardown.ts';
+import { pollQueue } from './triggers/queue-poller.ts';
+import { schedule } from './triggers/schedule.ts';
+import { startStream } from './triggers/stream.ts';
+import { tapJournal } from './triggers/stream-tap.ts';
+import type { OnError, Trigger } from './triggers/trigger.ts';
+
+export interface Server {
+  url: string;
+  /** The data folder's absolute path. */
+  dataFolder: string;
+  credentials: Credentials;
+  stop(): Promise<void>;
+}
+
+/** How long background work has to finish after a stop. What is cut off is on the table, and the next start does it. */
+const GRACE_MS = 1000;
+
+/** Runs the five Lambda handlers on this machine, with embedded engines and the triggers that AWS would supply. */
+export function startServer(options: ServerOptions = {}): Promise<Server> {
+  const { host, port, dataFolder, publicUrl, allowPrivateTargets, sweepSeconds } = withDefaults(options);
+
+  return stoppable(async (teardown) => {
+    // The handlers load here while the engines load in their thread.
+    const starting = startEngines({ folder: dataFolder });
+    teardown.add(async () => (await starting).stop());
+    const [{ table, queues, dynamo, sqs }, { createHandlers }] = await Promise.all([
+      starting,
+      import('@throughline/functions'),
+    ]);
+
+    const triggers: Trigger[] = [];
+    let isAbandoned = false;
+    teardown.add(async () => {
+      const stopped = Promise.all(triggers.map((trigger) => trigger.stop()));
+      await Promise.race([stopped, sleep(GRACE_MS, undefined, { ref: false })]);
+      isAbandoned = true;
+    });
+    function report(what: string): OnError {
+      return (error) => {
+        if (!isAbandoned) console.error(`${what} failed:`, error);
+      };
+    }
+
+    const http = await listen(host, port);
+    teardown.add(http.stop);
+    const { url } = http;
+    const { secret, operatorKey } = await ensureSecrets(dataFolder);
+
+    const stream = startStream((event) => handlers.stream(event), report('The stream processor'));
+    triggers.push(stream);
+    const handlers: Handlers = createHandlers(
+      {
+        table,
+        queues,
+        secret,
+        operatorKey,
+        allowPrivateTargets,
+        publicUrl: publicUrl ?? url,
+        // This server has the folder's lock, so whoever took an earlier lease is gone.
+        ignoreLeasesBefore: Date.now(),
+      },
+      { dynamo, sqs, tap: (client) => tapJournal(client, stream.publish) },
+    );
+
+    const credentials = await ensureCredentials(dataFolder, { url, operatorKey }, () =>
+      createFirstTenant(handlers.api, url, operatorKey),
+    );
+
+    const client = new SQSClient(sqs);
+    const caughtUp = handlers.catchUp().catch(report('Catching up with the journal'));
+    triggers.push(
+      { stop: () => caughtUp },
+      pollQueue({ client, queueUrl: queues.resume, handler: handlers.resume, onError: report('The resume queue') }),
+      pollQueue({ client, queueUrl: queues.notify, handler: handlers.notify, onError: report('The notify queue') }),
+      schedule(handlers.sweep, sweepSeconds, report('The sweep')),
+    );
+    http.serve(handlers.api);
+    return { url, dataFolder, credentials };
+  });
+}
