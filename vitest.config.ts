@@ -10,6 +10,21 @@ export default defineConfig({
         extends: true,
         test: { name: 'default', include: ['packages/**/*.test.ts', 'test/end-to-end/**/*.test.ts'] },
       },
+      // These two need `sst install` and moto, which .ci/run provides.
+      {
+        extends: true,
+        test: { name: 'infra', include: ['test/infra/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'moto',
+          globalSetup: 'test/moto/build-bundles.ts',
+          include: ['test/moto/**/*.test.ts'],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
     ],
   },
 });

@@ -1,0 +1,7 @@
+import { functions } from './functions.ts';
+
+new sst.aws.CronV2('Sweep', {
+  schedule: 'rate(1 minute)',
+  // Timers stay in the table until they have run, so the next sweep is the retry.
+  function: { ...functions.sweep, retries: 0 },
+});

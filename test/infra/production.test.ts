@@ -1,0 +1,202 @@
+import { existsSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { evaluate, SECRETS } from './evaluate.ts';
+
+const stack = await evaluate('production');
+
+function only(resources) {
+  expect(resources).toHaveLength(1);
+  return resources[0];
+}
+
+const table = () => only(stack.all('table:Table'));
+const gateway = () => only(stack.all('api:Api'));
+const queue = (name) => only(stack.all('queue:Queue').filter(({ id }) => id === `${name}Queue`));
+const lambda = (name) =>
+  only(stack.all('function:Function').filter(({ handler }) => handler === `packages/functions/src/${name}.handler`));
+const trigger = (name) =>
+  only(stack.all('eventSourceMapping:EventSourceMapping').filter((each) => each.functionName === lambda(name).arn));
+const role = (arn) => only(stack.all('role:Role').filter((each) => each.arn === arn));
+
+const grants = (resource, service, actions) => actions.map((action) => `${service}:${action} on ${resource}`);
+const grantsOf = (roleArn) =>
+  role(roleArn)
+    .inlinePolicies.flatMap(({ policy }) => JSON.parse(policy))
+    .flatMap(({ actions, resources }) => actions.flatMap((action) => resources.map((arn) => `${action} on ${arn}`)))
+    .sort();
+
+const TIMEOUTS = { api: 29, stream: 60, resume: 30, notify: 30, sweep: 55 };
+const FUNCTIONS = Object.keys(TIMEOUTS);
+
+describe('the table', () => {
+  test('is on demand, with two string keys, no index and a TTL', () => {
+    expect(table()).toMatchObject({
+      billingMode: 'PAY_PER_REQUEST',
+      hashKey: 'pk',
+      rangeKey: 'sk',
+      attributes: [
+        { name: 'pk', type: 'S' },
+        { name: 'sk', type: 'S' },
+      ],
+      globalSecondaryIndexes: [],
+      localSecondaryIndexes: [],
+      ttl: { attributeName: 'ttl', enabled: true },
+    });
+  });
+
+  test('can be restored, and outlives the stage', () => {
+    expect(table()).toMatchObject({ pointInTimeRecovery: { enabled: true }, deletionProtectionEnabled: true });
+    expect(stack.retained).toContain('aws:dynamodb/table:Table');
+    expect(stack.isProtected).toBe(true);
+  });
+});
+
+describe('the functions', () => {
+  test('are five', () => {
+    expect(stack.all('function:Function')).toHaveLength(FUNCTIONS.length);
+  });
+
+  test.each(FUNCTIONS)('%s runs its entry point on Node 24 and arm64', (name) => {
+    expect(lambda(name)).toMatchObject({ runtime: 'nodejs24.x', architectures: ['arm64'], timeout: TIMEOUTS[name] });
+    expect(existsSync(lambda(name).handler.replace(/handler$/, 'ts'))).toBe(true);
+  });
+
+  test.each(FUNCTIONS)('%s has the shared settings, and the operator key only if it is the API', (name) => {
+    const settings = Object.entries(lambda(name).environment.variables).filter(([key]) => !key.startsWith('SST_'));
+    expect(Object.fromEntries(settings)).toEqual({
+      THROUGHLINE_TABLE: table().name,
+      THROUGHLINE_RESUME_QUEUE_URL: queue('Resume').url,
+      THROUGHLINE_NOTIFY_QUEUE_URL: queue('Notify').url,
+      THROUGHLINE_PUBLIC_URL: gateway().apiEndpoint,
+      THROUGHLINE_SECRET: SECRETS.DeploymentSecret,
+      ...(name === 'api' && { THROUGHLINE_OPERATOR_KEY: SECRETS.OperatorKey }),
+    });
+  });
+
+  const onTable = (...more) =>
+    grants(table().arn, 'dynamodb', ['GetItem', 'BatchGetItem', 'Query', 'PutItem', ...more]);
+  const send = (name) => grants(queue(name).arn, 'sqs', ['SendMessage']);
+  const fold = () => [...onTable('UpdateItem', 'BatchWriteItem', 'DeleteItem'), ...send('Resume'), ...send('Notify')];
+  const readStream = () =>
+    grants(table().streamArn, 'dynamodb', ['DescribeStream', 'GetRecords', 'GetShardIterator', 'ListStreams']);
+  const consume = (name) =>
+    grants(queue(name).arn, 'sqs', [
+      'ReceiveMessage',
+      'DeleteMessage',
+      'ChangeMessageVisibility',
+      'GetQueueAttributes',
+      'GetQueueUrl',
+    ]);
+
+  test.each([
+    ['api', () => onTable('UpdateItem')],
+    ['stream', () => [...fold(), ...readStream(), ...send('StreamDeadLetters')]],
+    ['sweep', fold],
+    ['resume', () => [...onTable(), ...consume('Resume')]],
+    ['notify', () => [...onTable(), ...consume('Notify')]],
+  ])('%s may do what it needs and nothing else', (name, needed) => {
+    expect(grantsOf(lambda(name).role)).toEqual(needed().sort());
+    expect(role(lambda(name).role).managedPolicyArns).toEqual([
+      'arn:aws:iam::aws:policy/service-role/AWSLambdaBasicExecutionRole',
+    ]);
+  });
+});
+
+describe('the HTTP API', () => {
+  test('sends every request to the api function as a version 2 event', () => {
+    const integration = only(stack.all('integration:Integration'));
+    expect(integration).toMatchObject({ integrationUri: lambda('api').arn, payloadFormatVersion: '2.0' });
+    expect(only(stack.all('route:Route'))).toMatchObject({
+      apiId: gateway().id,
+      routeKey: '$default',
+      target: `integrations/${integration.id}`,
+    });
+  });
+
+  test('opens itself to no web origin', () => {
+    expect(gateway().corsConfiguration).toEqual({});
+  });
+});
+
+describe('the stream', () => {
+  test('wakes the processor with the keys of new journal entries only', () => {
+    expect(table()).toMatchObject({ streamEnabled: true, streamViewType: 'KEYS_ONLY' });
+    expect(trigger('stream').eventSourceArn).toBe(table().streamArn);
+    expect(JSON.parse(only(trigger('stream').filterCriteria.filters).pattern)).toEqual({
+      eventName: ['INSERT'],
+      dynamodb: { Keys: { sk: { S: [{ prefix: 'LOG#' }] } } },
+    });
+  });
+
+  test('is read from its start, ten batches at a time, with partial replies', () => {
+    expect(trigger('stream')).toMatchObject({
+      startingPosition: 'TRIM_HORIZON',
+      parallelizationFactor: 10,
+      functionResponseTypes: ['ReportBatchItemFailures'],
+    });
+  });
+
+  test('dead-letters a failing record before the stream forgets it', () => {
+    expect(trigger('stream').destinationConfig.onFailure.destinationArn).toBe(queue('StreamDeadLetters').arn);
+    expect(trigger('stream').maximumRecordAgeInSeconds).toBeLessThan(24 * 60 * 60);
+  });
+});
+
+describe.each([
+  ['Resume', 'resume'],
+  ['Notify', 'notify'],
+])('the %s queue', (name, consumer) => {
+  test('is a standard queue that feeds its function, with partial replies', () => {
+    expect(queue(name).fifoQueue).toBe(false);
+    expect(trigger(consumer)).toMatchObject({
+      eventSourceArn: queue(name).arn,
+      functionResponseTypes: ['ReportBatchItemFailures'],
+    });
+  });
+
+  test('hides a message for six timeouts, and dead-letters it after five tries', () => {
+    expect(queue(name).visibilityTimeoutSeconds).toBe(6 * lambda(consumer).timeout);
+    expect(JSON.parse(queue(name).redrivePolicy)).toEqual({
+      deadLetterTargetArn: queue(`${name}DeadLetters`).arn,
+      maxReceiveCount: 5,
+    });
+  });
+});
+
+test('the sweep runs every minute', () => {
+  const schedule = only(stack.all('schedule:Schedule'));
+  expect(schedule).toMatchObject({
+    scheduleExpression: 'rate(1 minute)',
+    state: 'ENABLED',
+    target: { arn: lambda('sweep').arn },
+  });
+  expect(grantsOf(schedule.target.roleArn)).toEqual(grants(lambda('sweep').arn, 'lambda', ['InvokeFunction']));
+});
+
+describe('the alarms', () => {
+  const alarms = (isWanted) => stack.all('metricAlarm:MetricAlarm').filter(({ dimensions }) => isWanted(dimensions));
+  const tellsTheTopic = () => ({
+    comparisonOperator: 'GreaterThanThreshold',
+    alarmActions: [only(stack.all('topic:Topic')).arn],
+  });
+
+  test.each(['Stream', 'Resume', 'Notify'])('one dead letter of %s raises one, and is kept 14 days', (source) => {
+    const { name, messageRetentionSeconds } = queue(`${source}DeadLetters`);
+    expect(messageRetentionSeconds).toBe(1_209_600);
+    expect(only(alarms(({ QueueName }) => QueueName === name))).toMatchObject({
+      ...tellsTheTopic(),
+      namespace: 'AWS/SQS',
+      metricName: 'ApproximateNumberOfMessagesVisible',
+      threshold: 0,
+    });
+  });
+
+  test('a stream that is a minute behind raises one', () => {
+    expect(only(alarms(({ FunctionName }) => FunctionName === lambda('stream').name))).toMatchObject({
+      ...tellsTheTopic(),
+      namespace: 'AWS/Lambda',
+      metricName: 'IteratorAge',
+      threshold: 60_000,
+    });
+  });
+});
