@@ -1,0 +1,46 @@
+/** The packages directly below each. A package may import these, and whatever they may. */
+const BELOW = {
+  cli: ['local'],
+  local: ['functions'],
+  functions: ['web', 'pipeline'],
+  web: ['api'],
+  api: ['store'],
+  pipeline: ['store'],
+  store: ['core'],
+  core: [],
+};
+
+const reachableFrom = (name) => [name, ...BELOW[name].flatMap(reachableFrom)];
+const inPackages = (names) => `^packages/(${names.join('|')})/`;
+
+/** @type {import('dependency-cruiser').IConfiguration} */
+module.exports = {
+  forbidden: [
+    ...Object.keys(BELOW).map((name) => ({
+      name: `${name}-imports-downwards`,
+      from: { path: inPackages([name]) },
+      to: { path: '^packages/', pathNot: inPackages(reachableFrom(name)) },
+    })),
+    {
+      name: 'package-has-a-layer',
+      comment: 'Add the package to BELOW in .dependency-cruiser.cjs.',
+      from: { path: '^packages/', pathNot: inPackages(Object.keys(BELOW)) },
+      to: {},
+    },
+    { name: 'no-cycles', from: {}, to: { circular: true } },
+    {
+      name: 'core-does-no-io',
+      from: { path: inPackages(['core']) },
+      to: { dependencyTypes: ['core'], pathNot: '^(node:)?(assert|buffer|crypto|util)(/|$)' },
+    },
+    { name: 'core-knows-no-aws', from: { path: inPackages(['core']) }, to: { path: 'node_modules/@aws-sdk/' } },
+    // An import that cannot be followed would slip past every rule above.
+    { name: 'imports-resolve', from: {}, to: { couldNotResolve: true } },
+  ].map((rule) => ({ severity: 'error', ...rule })),
+  options: {
+    exclude: '^packages/.*(\\.test\\.ts$|/testing/)',
+    doNotFollow: 'node_modules',
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default', 'types'] },
+  },
+};
