@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { inDigits, limits, operations, quoted, Refusal, refuse } from '@throughline/core';
+import { execute, type Instance, type Log } from '@throughline/store';
+import { type Context, Hono } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { type Endpoint, endpointsOf } from './endpoint.ts';
+import { failureProblem, problemOf, problemResponse } from './problem.ts';
+import { callOf } from './request.ts';
+
+function refuseBody(): never {
+  refuse('PAYLOAD_TOO_LARGE', `The body is larger than the limit of 5 MB (${inDigits(limits.bodyBytes)} bytes).`, {
+    hint: 'Send it in several calls.',
+  });
+}
+
+async function serve(instance: Instance, endpoint: Endpoint, context: Context): Promise<Response> {
+  const { body, isCreated, isReplay } = await execute(
+    instance,
+    endpoint.operation,
+    await callOf(context.req, endpoint),
+  );
+  const isText = typeof body === 'string';
+  return new Response(isText ? body : JSON.stringify(body), {
+    status: isCreated ? 201 : 200,
+    headers: {
+      'content-type': isText ? 'text/markdown; charset=utf-8' : 'application/json',
+      'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
+      ...(isReplay && { 'idempotent-replayed': 'true' }),
+    },
+  });
+}
+
+/** The HTTP door: a route for each operation, and the three that need no key. */
+export function createApp(instance: Instance, log: Log): Hono {
+  const app = new Hono();
+  app.use(bodyLimit({ maxSize: limits.bodyBytes, onError: refuseBody }));
+
+  app.get('/health', (context) => context.json({ status: 'ok' }));
+  // Loaded when first asked for, so that they cost the API's cold start nothing.
+  const document = async () => (await import('./openapi.ts')).openApiDocument(instance.deployment.publicUrl);
+  app.get('/openapi.json', async (context) => context.json(await document()));
+  app.get('/docs', async (context) => context.html((await import('./reference.ts')).referencePage(await document())));
+
+  for (const endpoint of endpointsOf(operations)) {
+    app.on(endpoint.method, endpoint.path.replace(/\{(\w+)\}/g, ':$1'), (context) =>
+      serve(instance, endpoint, context),
+    );
+  }
+
+  app.notFound(({ req }) =>
+    refuse('ROUTE_NOT_FOUND', `There is no route ${req.method} ${quoted(req.path)}.`, {
+      hint: '/docs lists them all.',
+    }),
+  );
+  app.onError((error) => {
+    if (error instanceof Refusal) return problemResponse(problemOf(error));
+    const requestId = randomUUID();
+    log.error('request failed', error, { requestId });
+    return problemResponse(failureProblem(requestId));
+  });
+  return app;
+}

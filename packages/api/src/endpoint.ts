@@ -1,0 +1,29 @@
+import { fieldsOf, type Operation, type Route } from '@throughline/core';
+import type { z } from 'zod';
+
+/** Where HTTP carries each of an operation's fields. The router and the OpenAPI document both follow it. */
+export interface Endpoint {
+  operation: Operation;
+  method: string;
+  /** With `{parameters}`. */
+  path: string;
+  pathFields: string[];
+  /** Whether the fields that are not in the path go in the query, and not in a JSON body. */
+  usesQuery: boolean;
+  /** The fields that are neither in the path nor the file. */
+  fields: Map<string, z.core.$ZodType>;
+}
+
+export function endpointOf(operation: Operation, route: Route): Endpoint {
+  const [method = '', path = ''] = route.split(' ');
+  const pathFields = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
+  const fields = Object.entries(fieldsOf(operation).shape).filter(
+    ([name]) => !pathFields.includes(name) && name !== operation.fileField,
+  );
+  const usesQuery = method === 'GET' || method === 'DELETE' || operation.fileField !== undefined;
+  return { operation, method, path, pathFields, usesQuery, fields: new Map(fields) };
+}
+
+export function endpointsOf(operations: readonly Operation[]): Endpoint[] {
+  return operations.flatMap((operation) => (operation.route ? [endpointOf(operation, operation.route)] : []));
+}

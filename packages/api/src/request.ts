@@ -1,0 +1,87 @@
+import { type Fault, quoted, type Received } from '@throughline/core';
+import type { Call } from '@throughline/store';
+import type { HonoRequest } from 'hono';
+import { z } from 'zod';
+import type { Endpoint } from './endpoint.ts';
+
+const MOST_KEY_LENGTH = 255;
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** A query string has only text, so the field's schema says what the text stands for. */
+function fromQuery(value: string, schema: z.core.$ZodType | undefined): unknown {
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return fromQuery(value, schema.unwrap());
+  if (schema instanceof z.ZodNumber) return value.trim() === '' || Number.isNaN(Number(value)) ? value : Number(value);
+  if (schema instanceof z.ZodBoolean) return z.stringbool().safeParse(value).data ?? value;
+  return value;
+}
+
+function readQuery(request: HonoRequest, { usesQuery, fields }: Endpoint, faults: Fault[]): Record<string, unknown> {
+  const entries = Object.entries(request.queries()).flatMap(([name, [value = '', ...repeats]]) => {
+    if (!usesQuery)
+      faults.push({
+        path: name.slice(0, 100),
+        message: 'is in the query, and this call takes its fields in a JSON body',
+      });
+    else if (repeats.length > 0) faults.push({ path: name.slice(0, 100), message: 'is in the query more than once' });
+    // An empty value is how a form or a script leaves a filter out.
+    return usesQuery && (value !== '' || !fields.has(name)) ? [[name, fromQuery(value, fields.get(name))]] : [];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A body is read as JSON whatever its Content-Type claims, and one that is not JSON is never taken for empty. */
+async function readBody(request: HonoRequest, { method, operation }: Endpoint): Promise<Record<string, unknown>> {
+  if (method === 'GET') return {};
+  const text = utf8.decode(await request.arrayBuffer());
+  if (operation.fileField) return { [operation.fileField]: text };
+  if (text.trim() === '') return {};
+  const body: unknown = JSON.parse(text);
+  if (typeof body !== 'object' || body === null || Array.isArray(body))
+    throw new SyntaxError('it must be one {object}');
+  return { ...body };
+}
+
+function unreadable(error: unknown): Received {
+  const message =
+    error instanceof SyntaxError
+      ? `The body is not JSON: ${error.message}.`
+      : 'The body is not UTF-8 text: save it as UTF-8 and send it again.';
+  return { input: {}, isUnreadable: true, faults: [{ path: '', message }] };
+}
+
+async function readFields(request: HonoRequest, endpoint: Endpoint): Promise<Received> {
+  const faults: Fault[] = [];
+  let sent: Record<string, unknown>;
+  try {
+    sent = { ...readQuery(request, endpoint, faults), ...(await readBody(request, endpoint)) };
+  } catch (error) {
+    return unreadable(error);
+  }
+  const path = endpoint.pathFields
+    .filter((name) => name !== 'project')
+    .map((name) => [name, request.param(name)] as const);
+  for (const [name, value] of path) {
+    if (name in sent && sent[name] !== value)
+      faults.push({ path: name, message: `is given by the path, as ${quoted(value ?? '')}` });
+  }
+  return { input: { ...sent, ...Object.fromEntries(path) }, faults };
+}
+
+export function bearerKey(request: HonoRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(request.header('authorization') ?? '')?.[1];
+}
+
+export async function callOf(request: HonoRequest, endpoint: Endpoint): Promise<Call> {
+  const received = await readFields(request, endpoint);
+  // The draft standard quotes the key, and most clients do not.
+  const idempotencyKey = request.header('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined;
+  const tooLong = { path: 'Idempotency-Key', message: `is longer than the limit of ${MOST_KEY_LENGTH} characters` };
+  return {
+    ...received,
+    faults: [...(received.faults ?? []), ...((idempotencyKey?.length ?? 0) > MOST_KEY_LENGTH ? [tooLong] : [])],
+    caller: { key: bearerKey(request) },
+    project: request.param('project'),
+    idempotencyKey,
+    signal: request.raw.signal,
+  };
+}

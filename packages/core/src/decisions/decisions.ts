@@ -1,0 +1,62 @@
+import { limits } from '../kernel/limits.ts';
+import { type Index, type Reader, WHOLE } from '../kernel/reader.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import type { Tx } from '../kernel/tx.ts';
+import { compareText } from '../kernel/values.ts';
+import { targetsOf } from './affects.ts';
+import type { Decision } from './model.ts';
+
+export function newestFirst(a: Decision, b: Decision): number {
+  return compareText(b.decidedAt ?? '', a.decidedAt ?? '') || compareText(b.id, a.id);
+}
+
+/** Standing decisions by what they affect, and all of them under `WHOLE`. No context shows more than the cap of any group. */
+export const decisionsByTarget: Index<'decision'> = {
+  kind: 'decision',
+  keys: (decision) => [WHOLE, ...targetsOf(decision)],
+  compare: newestFirst,
+  stored: { name: 'decisions', first: limits.decisionCap },
+};
+
+export function findDecision(reader: Reader, id: string): Decision | undefined {
+  return reader.get('decision', id) ?? reader.get('inactiveDecision', id);
+}
+
+export function requireDecision(reader: Reader, id: string): Decision {
+  return (
+    findDecision(reader, id) ??
+    refuse('DECISION_NOT_FOUND', `There is no decision ${quoted(id)}.`, { hint: 'list_decisions gives their ids.' })
+  );
+}
+
+export function pendingDecision(tx: Tx, fields: Pick<Decision, 'title' | 'affects'> & Partial<Decision>): Decision {
+  return {
+    id: tx.newId('dec'),
+    version: tx.version,
+    status: 'pending',
+    choice: '',
+    rationale: null,
+    options: [],
+    questionId: null,
+    replyId: null,
+    decidedBy: null,
+    relayedBy: null,
+    decidedAt: null,
+    supersedes: null,
+    supersededBy: null,
+    edits: [],
+    ...fields,
+  };
+}
+
+/** Makes a decision stand, in place of the one that it supersedes. */
+export function makeStanding(tx: Tx, decision: Decision): Decision {
+  const replaced = decision.supersedes === null ? undefined : tx.must('decision', decision.supersedes);
+  if (replaced) {
+    tx.delete('decision', replaced.id);
+    tx.put('inactiveDecision', { ...replaced, status: 'superseded', supersededBy: decision.id });
+  }
+  const { id: decisionId, title, questionId, supersedes } = decision;
+  tx.emit('decision.recorded', { decisionId, title, questionId, supersedes });
+  return tx.put('decision', { ...decision, status: 'decided', decidedAt: tx.timestamp });
+}

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { command } from './kernel/operation.ts';
+import { WHOLE } from './kernel/reader.ts';
+import { expireSessions, liveSessions } from './work/sessions.ts';
+
+/** A timer only says when to look. What is due is read from the state, so a timer that is stale or repeats does nothing. */
+export const runDue = command({
+  name: 'run_due',
+  summary: 'Do what has come due in a space.',
+  allow: 'system',
+  input: z.strictObject({}),
+  output: z.object({}),
+  rule(tx) {
+    expireSessions(tx, tx.find(liveSessions, WHOLE));
+    return {};
+  },
+});

@@ -1,0 +1,23 @@
+import type { z } from 'zod';
+import { decisionEvents } from './decisions/events.ts';
+import { exchangeEvents } from './exchange/events.ts';
+import { planEvents } from './plan/events.ts';
+import { questionEvents } from './questions/events.ts';
+import { tenancyEvents } from './tenancy/events.ts';
+import { workEvents } from './work/events.ts';
+
+/** Every type of event, with the schema of its `data`. */
+export const eventSchemas = {
+  ...planEvents,
+  ...workEvents,
+  ...questionEvents,
+  ...decisionEvents,
+  ...exchangeEvents,
+  ...tenancyEvents,
+};
+
+export type EventType = keyof typeof eventSchemas;
+
+export type EventData = { [Type in EventType]: z.output<(typeof eventSchemas)[Type]> };
+
+export const eventTypes: readonly string[] = Object.keys(eventSchemas);

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { refuse } from '../kernel/refusal.ts';
+import type { Priority, Status } from '../plan/model.ts';
+
+export const ImportWarning = z.object({ code: z.string(), externalId: z.string().optional(), message: z.string() });
+export type ImportWarning = z.output<typeof ImportWarning>;
+
+/** One work item of a file, whatever its format. It names others by their `externalId`. */
+export interface WorkItem {
+  externalId: string;
+  parent: string | null;
+  title: string;
+  description: string;
+  status: Status;
+  priority: Priority;
+  labels: string[];
+  dependsOn: string[];
+  /** Made to hold others, such as a tag. It is no record of the file, and is not counted. */
+  isGroup?: boolean;
+}
+
+/** What a format's reader makes of a file. Each item comes after its parent, and no two share an `externalId`. */
+export interface Backlog {
+  items: WorkItem[];
+  warnings: ImportWarning[];
+}
+
+export function refuseFile(cause: string, hint: string, line?: number): never {
+  refuse('IMPORT_FAILED', line === undefined ? cause : `Line ${line}: ${cause}`, { hint, line });
+}

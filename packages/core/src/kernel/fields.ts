@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { inDigits, limits } from './limits.ts';
+
+/** Counts characters as people do, so that an emoji is one and not two. */
+function fits(value: string, most: number): boolean {
+  return value.length <= most || (value.length <= most * 2 && [...value].length <= most);
+}
+
+/** Text that may be empty. It is kept exactly as typed. */
+export function text(most: number): z.ZodString {
+  return z
+    .string()
+    .refine((value) => fits(value, most), `is longer than the limit of ${inDigits(most)} characters`)
+    .meta({ maxLength: most });
+}
+
+export function filledText(most: number): z.ZodString {
+  return text(most).refine((value) => value.trim() !== '', 'must not be blank');
+}
+
+export function line(most: number): z.ZodString {
+  return filledText(most).refine((value) => !/[\n\r\u2028\u2029]/.test(value), 'must be one line');
+}
+
+/** A list whose length is checked before its items are, so that an oversized one is refused at once. */
+export function list<Item extends z.ZodType>(item: Item, most: number): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((value, context) => {
+    if (Array.isArray(value) && value.length > most)
+      context.addIssue(`has more than the limit of ${inDigits(most)} items`);
+    return value;
+  }, z.array(item).max(most));
+}
+
+export const Title = line(limits.title);
+export const Remark = filledText(limits.remark);
+export const Reference = z.string().min(1).max(300);
+export const Timestamp = z.string().meta({ format: 'date-time' });
+export const WaitSeconds = z.number().min(0).max(limits.waitSeconds);
+
+/** What every stored entity has. `version` is the sequence of the commit that last changed it. */
+export const entityFields = { id: z.string(), version: z.int() };
+
+export const ActorRef = z
+  .object({ id: z.string(), kind: z.enum(['member', 'agent', 'operator', 'system']), name: z.string() })
+  .meta({ id: 'Actor' });
+export type ActorRef = z.output<typeof ActorRef>;

@@ -1,0 +1,29 @@
+import { refuse } from './refusal.ts';
+
+export const limits = {
+  bodyBytes: 5 * 1024 * 1024,
+  pageBytes: 1_000_000,
+  title: 255,
+  decisionTitle: 500,
+  description: 50_000,
+  /** A note, a reply, a summary, a reason: whatever is carried whole into a context. */
+  remark: 10_000,
+  documentBytes: 300 * 1024,
+  levels: 12,
+  nodesPerProject: 25_000,
+  nodesPerCall: 5_000,
+  dependencies: 200,
+  references: 200,
+  labels: 50,
+  decisionCap: 100,
+  waitSeconds: 20,
+} as const;
+
+export function inDigits(count: number): string {
+  return count.toLocaleString('en-US');
+}
+
+/** Refuses a change after which there would be `count` of something, where `most` is allowed. */
+export function refuseAbove(count: number, most: number, things: string, hint: string): void {
+  if (count > most) refuse('LIMIT_EXCEEDED', `The limit is ${inDigits(most)} ${things}.`, { hint, limit: most });
+}

@@ -1,0 +1,100 @@
+import type { Entities, Kind } from '../kinds.ts';
+import type { Actor } from './actor.ts';
+import { type Audience, maySee } from './audience.ts';
+import { type Index, type Range, Reader, type View } from './reader.ts';
+import { isoTime } from './values.ts';
+
+/** What the deployment lends to rules, which have no randomness or settings of their own. */
+export interface Environment {
+  publicUrl: string;
+  allowPrivateTargets: boolean;
+  /** Lower-case letters and digits, fit for a secret. */
+  random(length: number): string;
+  hash(text: string): string;
+  /** The same seed always gives the same secret, so only the seed is stored. */
+  signingSecret(seed: string): string;
+}
+
+/** The circumstances of one run of a rule. */
+export interface Occasion {
+  actor: Actor;
+  /** Epoch milliseconds. */
+  now: number;
+  tenantId: string;
+  /** The project that the call names, if it names one. */
+  projectId: string | null;
+  tenant: Reader;
+  pageBytes: number;
+  environment: Environment;
+}
+
+/** What a rule that only reads is given: a space, and who reads it when. */
+export class Look extends Reader {
+  readonly source: Reader['source'];
+  readonly sequence: number;
+  actor: Actor;
+  readonly now: number;
+  readonly timestamp: string;
+  readonly tenant: Reader;
+  readonly environment: Environment;
+  readonly #reader: Reader;
+
+  constructor(
+    reader: Reader,
+    readonly occasion: Occasion,
+  ) {
+    super();
+    this.#reader = reader;
+    this.source = reader.source;
+    this.sequence = reader.sequence;
+    this.actor = occasion.actor;
+    this.now = occasion.now;
+    this.timestamp = isoTime(occasion.now);
+    this.tenant = occasion.tenant;
+    this.environment = occasion.environment;
+  }
+
+  maySee(audience: Audience | null | undefined): boolean {
+    return maySee(this.actor, audience);
+  }
+
+  inSeconds(seconds: number): string {
+    return isoTime(this.now + seconds * 1000);
+  }
+
+  hasPassed(time: string | null): boolean {
+    return time !== null && time <= this.timestamp;
+  }
+
+  get<K extends Kind>(kind: K, id: string): Entities[K] | undefined {
+    return this.#reader.get(kind, id);
+  }
+
+  need(kind: Kind, ids: readonly string[]): void {
+    this.#reader.need(kind, ids);
+  }
+
+  needGroups(keys: readonly string[]): void {
+    this.#reader.needGroups(keys);
+  }
+
+  all<K extends Kind>(kind: K): Iterable<Entities[K]> {
+    return this.#reader.all(kind);
+  }
+
+  ids<K extends Kind>(index: Index<K>, key: string): readonly string[] {
+    return this.#reader.ids(index, key);
+  }
+
+  count<K extends Kind>(index: Index<K>, key: string): number {
+    return this.#reader.count(index, key);
+  }
+
+  scan<K extends Kind>(range: Range<K>): Iterable<Entities[K]> {
+    return this.#reader.scan(range);
+  }
+
+  pieces<Piece>(view: View<Piece>, keys: readonly string[]): ReadonlyMap<string, Piece> {
+    return this.#reader.pieces(view, keys);
+  }
+}

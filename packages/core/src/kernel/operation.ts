@@ -1,0 +1,93 @@
+import type { z } from 'zod';
+import type { Role } from './actor.ts';
+import type { Entity } from './kind.ts';
+import type { Look } from './look.ts';
+import type { Sources } from './sources.ts';
+import type { Tx } from './tx.ts';
+
+export type Allow =
+  | { role: Role; peopleOnly?: true }
+  /** The holder of the deployment's own key. */
+  | 'operator'
+  /** No key: the input carries a token, which the rule checks. */
+  | 'anyone'
+  /** The pipeline. No door leads here. */
+  | 'system';
+
+export type Route = `${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /v1/${string}`;
+
+interface Definition<Input, Output> {
+  /** The OpenAPI operation id, and the tool's name. */
+  name: string;
+  summary: string;
+  route?: Route;
+  allow: Allow;
+  /** The path, query and body fields as one object, less `project` and `expectedVersion`. */
+  input: z.ZodObject & z.ZodType<Input>;
+  output: z.ZodType<Output>;
+  /** The space that the rule is given. By default the project, if the call names one. */
+  space?: 'tenant';
+  /** The field that takes the request's whole body as text. The other fields are then in the query. */
+  fileField?: string;
+  /** For a caller who is not of a tenant: the tenant that the input names, or null for none. */
+  tenantOf?(input: Input): string | null;
+  /** Makes it a long poll: the rule runs again at each change, until its output is worth returning. */
+  wait?: { seconds(input: Input): number | undefined; until(output: Output): boolean };
+}
+
+export interface Command<Input = unknown, Output = unknown> extends Definition<Input, Output> {
+  type: 'command';
+  /** Whether the reply is 201. */
+  creates?: boolean;
+  /** For a command that creates, but may find that what it would make is there. */
+  isNew?(output: Output, tx: Tx): boolean;
+  /** Fields of the output that are shown once: a replay has null in their place. */
+  secrets?: readonly string[];
+  /** The entity that the command changes, as callers see it. Having this, it takes `expectedVersion`. */
+  current?(look: Look, input: Input): Entity;
+  rule(tx: Tx, input: Input): Output;
+}
+
+export interface Query<Input = unknown, Output = unknown> extends Definition<Input, Output> {
+  type: 'query';
+  /** Lets the stored views answer it: always when they are current, or only on an instance that is cold. */
+  fromViews?(input: Input): 'always' | 'when-cold' | undefined;
+  rule(look: Look, input: Input): Output;
+}
+
+/** A read of more than one space's present state: the journal, or several projects. */
+export interface Survey<Input = unknown, Output = unknown> extends Definition<Input, Output> {
+  type: 'survey';
+  rule(sources: Sources, input: Input): Promise<Output>;
+}
+
+export type Operation<Input = unknown, Output = unknown> =
+  Command<Input, Output> | Query<Input, Output> | Survey<Input, Output>;
+
+/** The types come from the schemas alone, so a rule that returns something else does not compile. */
+type Typed<Shape, Input extends z.ZodObject, Output extends z.ZodType> = NoInfer<Omit<Shape, 'type'>> & {
+  input: Input;
+  output: Output;
+};
+
+export function command<Input extends z.ZodObject, Output extends z.ZodType>(
+  definition: Typed<Command<z.output<Input>, z.output<Output>>, Input, Output>,
+): Command<z.output<Input>, z.output<Output>> {
+  return { ...definition, type: 'command' };
+}
+
+export function query<Input extends z.ZodObject, Output extends z.ZodType>(
+  definition: Typed<Query<z.output<Input>, z.output<Output>>, Input, Output>,
+): Query<z.output<Input>, z.output<Output>> {
+  return { ...definition, type: 'query' };
+}
+
+export function survey<Input extends z.ZodObject, Output extends z.ZodType>(
+  definition: Typed<Survey<z.output<Input>, z.output<Output>>, Input, Output>,
+): Survey<z.output<Input>, z.output<Output>> {
+  return { ...definition, type: 'survey' };
+}
+
+export function namesProject({ route }: Pick<Operation, 'route'>): boolean {
+  return route?.includes('{project}') ?? false;
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { Parsed } from './input.ts';
+import type { Command } from './operation.ts';
+import { refuse } from './refusal.ts';
+import type { Tx } from './tx.ts';
+
+const RECEIPT_SECONDS = 24 * 3600;
+
+export interface Outcome<Output> {
+  body: Output;
+  isCreated: boolean;
+  isReplay: boolean;
+}
+
+export interface Order<Input> extends Parsed<Input> {
+  idempotencyKey?: string | undefined;
+  /** In a long poll with time left, an output that is not worth returning is no reply, and gets no receipt. */
+  canWait?: boolean;
+}
+
+/** Runs a command with what all commands share: receipts and `expectedVersion`. */
+export function perform<Input, Output>(tx: Tx, command: Command<Input, Output>, order: Order<Input>): Outcome<Output> {
+  if (order.idempotencyKey === undefined) return performOnce(tx, command, order);
+
+  const id = tx.environment.hash(JSON.stringify([tx.actor.id, order.idempotencyKey]));
+  const request = tx.environment.hash(
+    JSON.stringify([command.name, tx.occasion.projectId, order.input, order.expectedVersion]),
+  );
+  const receipt = tx.get('receipt', id);
+  if (receipt && !tx.hasPassed(receipt.expiresAt)) {
+    if (receipt.request !== request) {
+      refuse('IDEMPOTENCY_KEY_REUSED', 'This idempotency key was used for another request in the last 24 hours.', {
+        hint: 'Send a new key with each new request, and the same key only to retry one.',
+      });
+    }
+    // The hash covers the command's name, so this body is one that this command returned.
+    return { body: z.custom<Output>().parse(receipt.body), isCreated: receipt.isCreated, isReplay: true };
+  }
+
+  const outcome = performOnce(tx, command, order);
+  if (order.canWait && !command.wait?.until(outcome.body)) return outcome;
+  const hidden = Object.fromEntries((command.secrets ?? []).map((field) => [field, null]));
+  tx.put('receipt', {
+    id,
+    version: tx.version,
+    request,
+    isCreated: outcome.isCreated,
+    body: { ...outcome.body, ...hidden },
+    expiresAt: tx.inSeconds(RECEIPT_SECONDS),
+  });
+  return outcome;
+}
+
+function performOnce<Input, Output>(
+  tx: Tx,
+  command: Command<Input, Output>,
+  { input, expectedVersion }: Parsed<Input>,
+): Outcome<Output> {
+  const current = expectedVersion === undefined ? undefined : command.current?.(tx, input);
+  if (current && current.version !== expectedVersion) {
+    refuse('VERSION_CONFLICT', `${current.id} is at version ${current.version}, not ${expectedVersion}.`, {
+      hint: 'Look at `current`, and send the change again with its `version` if it still applies.',
+      current,
+    });
+  }
+  const body = command.rule(tx, input);
+  return { body, isCreated: command.isNew?.(body, tx) ?? command.creates ?? false, isReplay: false };
+}

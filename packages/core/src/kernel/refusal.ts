@@ -1,0 +1,92 @@
+/** Every way in which a call can be refused. A door maps each to its own kind of reply. */
+export const refusalCodes = [
+  'VALIDATION_FAILED',
+  'UNKNOWN_REFERENCE',
+  'TITLE_REJECTED',
+  'IMPORT_FAILED',
+  'TARGET_NOT_ALLOWED',
+  'UNAUTHENTICATED',
+  'FORBIDDEN',
+  'ROUTE_NOT_FOUND',
+  'TENANT_NOT_FOUND',
+  'MEMBER_NOT_FOUND',
+  'AGENT_NOT_FOUND',
+  'KEY_NOT_FOUND',
+  'WEBHOOK_NOT_FOUND',
+  'PROJECT_NOT_FOUND',
+  'NODE_NOT_FOUND',
+  'REQUIREMENT_NOT_FOUND',
+  'RELEASE_NOT_FOUND',
+  'DOC_NOT_FOUND',
+  'SESSION_NOT_FOUND',
+  'QUESTION_NOT_FOUND',
+  'DECISION_NOT_FOUND',
+  'VERSION_CONFLICT',
+  'LIMIT_EXCEEDED',
+  'LAST_OWNER',
+  'MEMBER_EXISTS',
+  'PROJECT_EXISTS',
+  'RELEASE_EXISTS',
+  'MAX_DEPTH_EXCEEDED',
+  'CYCLE_DETECTED',
+  'TASK_CLAIMED',
+  'TASK_NOT_READY',
+  'GATE_REQUIRED',
+  'SESSION_ENDED',
+  'SESSION_WAITING',
+  'SESSION_NOT_WAITING',
+  'OWNER_FORBIDDEN',
+  'QUESTION_ALREADY_ANSWERED',
+  'QUESTION_NOT_OPEN',
+  'DECISION_NOT_STANDING',
+  'PAYLOAD_TOO_LARGE',
+  'IDEMPOTENCY_KEY_REUSED',
+  'BUSY',
+] as const;
+
+export type RefusalCode = (typeof refusalCodes)[number];
+
+/** What a caller needs in order to mend the call: the next step in words, and any facts, such as the `cycle`. */
+export interface Remedy {
+  hint?: string;
+  retryAfterSeconds?: number;
+  [fact: string]: unknown;
+}
+
+export class Refusal extends Error {
+  constructor(
+    readonly code: RefusalCode,
+    readonly detail: string,
+    readonly remedy: Remedy = {},
+  ) {
+    super(`${code}: ${detail}`);
+  }
+}
+
+export function refuse(code: RefusalCode, detail: string, remedy?: Remedy): never {
+  throw new Refusal(code, detail, remedy);
+}
+
+export interface Fault {
+  path: string;
+  message: string;
+}
+
+/** Enough to mend any call written in good faith, and few enough to fit in a reply. */
+const MOST_FAULTS_LISTED = 500;
+
+export function refuseInput(faults: readonly Fault[]): never {
+  const errors = faults.slice(0, MOST_FAULTS_LISTED);
+  const first = errors.slice(0, 3).map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  const rest = faults.length > first.length ? ` (and ${faults.length - first.length} more)` : '';
+  refuse('VALIDATION_FAILED', first.join('; ') + rest, { hint: 'Mend each fault in `errors` and call again.', errors });
+}
+
+export function refuseField(path: string, message: string): never {
+  refuseInput([{ path, message }]);
+}
+
+/** Shows a caller's value in a message without letting a huge one fill the reply. */
+export function quoted(value: string): string {
+  return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
+}

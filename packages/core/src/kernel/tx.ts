@@ -1,0 +1,126 @@
+import type { EventData, EventType } from '../events.ts';
+import type { Entities, Kind } from '../kinds.ts';
+import { type Actor, refOf } from './actor.ts';
+import type { Audience } from './audience.ts';
+import type { Change, Commit, RecordedEvent } from './commit.ts';
+import { Look, type Occasion } from './look.ts';
+import { Refusal } from './refusal.ts';
+import type { Known, State } from './state.ts';
+
+interface Write<K extends Kind = Kind> {
+  kind: K;
+  id: string;
+  before: Known<K>;
+}
+
+/**
+ * What a command's rule is given. Its writes go straight into the state, so that every read and index sees
+ * them, and are all taken back before anything else can run: rules are synchronous. Only the commit lasts.
+ */
+export class Tx extends Look {
+  /** The version of all that this commit writes. */
+  readonly version: number;
+  readonly #state: State;
+  readonly #writes: Write[] = [];
+  readonly #events: RecordedEvent[] = [];
+  #idsMade = 0;
+
+  private constructor(state: State, occasion: Occasion) {
+    super(state, { ...occasion, now: Math.max(occasion.now, state.head.time + 1) });
+    this.#state = state;
+    this.version = state.sequence + 1;
+  }
+
+  /** Runs a rule and leaves the state as it was. `commit` is null if the rule changed nothing. */
+  static run<T>(state: State, occasion: Occasion, rule: (tx: Tx) => T): { result: T; commit: Commit | null } {
+    const tx = new Tx(state, occasion);
+    return tx.rehearse(() => {
+      const result = rule(tx);
+      return { result, commit: tx.#writes.length + tx.#events.length > 0 ? tx.#commit() : null };
+    });
+  }
+
+  /** A commit that takes the next slot and changes nothing. */
+  static emptyCommit(state: State, occasion: Occasion): Commit {
+    return new Tx(state, occasion).#commit();
+  }
+
+  /** Ids sort in the order in which they were made, so a list in id order is a list in time order. */
+  newId(prefix: string): string {
+    const moment = this.now.toString(36).padStart(9, '0') + (this.#idsMade++).toString(36).padStart(3, '0');
+    return `${prefix}_${moment}${this.environment.random(10)}`;
+  }
+
+  /** For a call without a key, once its token has shown who is calling. */
+  actAs(actor: Actor): void {
+    this.actor = actor;
+  }
+
+  put<K extends Kind>(kind: K, entity: Entities[K]): Entities[K] {
+    const stamped = { ...entity, version: this.version };
+    this.#write(kind, entity.id, stamped);
+    return stamped;
+  }
+
+  delete(kind: Kind, id: string): void {
+    this.#write(kind, id, null);
+  }
+
+  emit<Type extends EventType>(type: Type, data: EventData[Type], audience?: Audience | null): void {
+    this.#events.push({ id: this.newId('evt'), type, data, ...(audience && { audience }) });
+  }
+
+  /** Runs one part of a command. If it is refused, nothing of it stays and the refusal is returned. */
+  attempt(part: () => void): Refusal | null {
+    const undo = this.#mark();
+    try {
+      part();
+      return null;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      undo();
+      return error;
+    }
+  }
+
+  /** Runs `part` for its result alone: nothing that it writes or emits stays. */
+  rehearse<T>(part: () => T): T {
+    const undo = this.#mark();
+    try {
+      return part();
+    } finally {
+      undo();
+    }
+  }
+
+  #write<K extends Kind>(kind: K, id: string, entity: Entities[K] | null): void {
+    this.#writes.push({ kind, id, before: this.#state.known(kind, id) });
+    this.#state.set(kind, id, entity);
+  }
+
+  #mark(): () => void {
+    const [writes, events] = [this.#writes.length, this.#events.length];
+    return () => {
+      for (const { kind, id, before } of this.#writes.splice(writes).reverse()) this.#state.set(kind, id, before);
+      this.#events.length = events;
+    };
+  }
+
+  #commit(): Commit {
+    const changes = new Map<string, Change>();
+    for (const { kind, id, before } of this.#writes) {
+      const key = `${kind}/${id}`;
+      const entity = this.#state.known(kind, id) ?? null;
+      if (!changes.has(key)) changes.set(key, { kind, id, entity, previous: before?.version ?? 0 });
+    }
+    return {
+      // New for every run, so that two runs of one rule never share the keys of their parts.
+      id: this.newId('cmt'),
+      sequence: this.version,
+      time: this.now,
+      actor: refOf(this.actor),
+      changes: [...changes.values()],
+      events: [...this.#events],
+    };
+  }
+}

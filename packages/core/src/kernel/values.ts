@@ -1,0 +1,36 @@
+export function sameText(a: string, b: string): boolean {
+  return a === b || a.normalize('NFC') === b.normalize('NFC');
+}
+
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
+
+export function distinct<T>(values: Iterable<T>): T[] {
+  return [...new Set(values)];
+}
+
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}
+
+/** Applies a PATCH: a field that was not sent stays as it is. */
+export function patched<T extends object>(entity: T, patch: { [Field in keyof T]?: T[Field] | undefined }): T {
+  return { ...entity, ...Object.fromEntries(Object.entries(patch).filter(([, value]) => value !== undefined)) };
+}
+
+export function sameValue(a: unknown, b: unknown): boolean {
+  return a === b || JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** The names of the fields in which `after` differs from `before`. */
+export function changedFields(before: object, after: object): string[] {
+  const was = new Map(Object.entries(before));
+  return Object.entries(after)
+    .filter(([field, value]) => field !== 'version' && !sameValue(was.get(field), value))
+    .map(([field]) => field);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

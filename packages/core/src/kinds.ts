@@ -1,0 +1,52 @@
+import type { z } from 'zod';
+import { Decision } from './decisions/model.ts';
+import { detail, type Entity, type KindDefinition, outline } from './kernel/kind.ts';
+import { Receipt } from './kernel/receipt.ts';
+import { Counter, Diagram, Doc, DocText, Node, NodeText, Project, Release, Requirement } from './plan/model.ts';
+import { Question, Reply } from './questions/model.ts';
+import { Agent, Key, Member, ProjectEntry, Tenant, Webhook } from './tenancy/model.ts';
+import { Session, Trail } from './work/model.ts';
+
+/** All that is stored. A name is part of its items' keys, so it never changes. */
+const definitions = {
+  receipt: detail(Receipt, { expiresAt: ({ expiresAt }) => expiresAt }),
+
+  tenant: outline(Tenant),
+  member: outline(Member),
+  agent: outline(Agent),
+  key: outline(Key),
+  webhook: outline(Webhook),
+  projectEntry: outline(ProjectEntry),
+
+  project: outline(Project),
+  counter: outline(Counter),
+  node: outline(Node),
+  nodeText: detail(NodeText),
+  requirement: outline(Requirement),
+  release: outline(Release),
+  doc: outline(Doc),
+  docText: detail(DocText),
+  diagram: outline(Diagram),
+
+  session: outline(Session, { dueAt: ({ leaseExpiresAt }) => leaseExpiresAt }),
+  endedSession: detail(Session),
+  trail: detail(Trail),
+
+  question: outline(Question),
+  closedQuestion: detail(Question),
+  reply: detail(Reply),
+
+  decision: outline(Decision),
+  /** Pending, dismissed or superseded. */
+  inactiveDecision: detail(Decision),
+};
+
+export type Kind = keyof typeof definitions;
+
+export type Entities = { [K in Kind]: z.output<(typeof definitions)[K]['schema']> & Entity };
+
+export const kinds: { [K in Kind]: KindDefinition<Entities[K]> } = definitions;
+
+export function isKind(name: unknown): name is Kind {
+  return typeof name === 'string' && Object.hasOwn(kinds, name);
+}

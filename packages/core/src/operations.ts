@@ -1,0 +1,21 @@
+import * as decisions from './decisions/operations/index.ts';
+import * as exchange from './exchange/operations/index.ts';
+import * as feed from './feed/operations/index.ts';
+import type { Operation } from './kernel/operation.ts';
+import * as plan from './plan/operations/index.ts';
+import * as questions from './questions/operations/index.ts';
+import * as tenancy from './tenancy/operations/index.ts';
+import * as work from './work/operations/index.ts';
+
+/** Every door is drawn from these lists. An operation that its subject's `operations/index.ts` exports is in them. */
+export const subjects: Record<string, readonly Operation[]> = {
+  plan: Object.values(plan),
+  work: Object.values(work),
+  questions: Object.values(questions),
+  decisions: Object.values(decisions),
+  exchange: Object.values(exchange),
+  feed: Object.values(feed),
+  tenancy: Object.values(tenancy),
+};
+
+export const operations: readonly Operation[] = Object.values(subjects).flat();

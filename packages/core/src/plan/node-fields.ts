@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { line, list, Reference, Title, text } from '../kernel/fields.ts';
+import { limits } from '../kernel/limits.ts';
+import type { Look } from '../kernel/look.ts';
+import { refuseStrangers } from '../tenancy/principals.ts';
+import { type Node, Priority, Status } from './model.ts';
+import { requireRelease } from './releases.ts';
+
+export const LevelName = line(40);
+
+/** What a caller may write on a node, in a build and in an update alike. `null` clears a field. */
+export const NodeFields = z
+  .strictObject({
+    title: Title.describe('Names the thing that will exist, not the work: "Login system", not "Implement login".'),
+    description: text(limits.description).nullable(),
+    status: Status,
+    priority: Priority,
+    release: Reference.nullable(),
+    assignee: Reference.nullable(),
+    labels: list(line(100), limits.labels).nullable(),
+    dependsOn: list(Reference, limits.dependencies).nullable(),
+    requires: list(Reference, limits.references).nullable(),
+  })
+  .partial();
+export type NodeFields = z.output<typeof NodeFields>;
+
+type PlainFields = { [Field in 'title' | 'priority' | 'release' | 'assignee' | 'labels']: Node[Field] | undefined };
+
+/** The fields that bear on no other node, checked and as they are stored. */
+export function plainFields(look: Look, { title, priority, release, assignee, labels }: NodeFields): PlainFields {
+  if (assignee) refuseStrangers(look, [assignee]);
+  const distinctLabels = [...new Map(labels?.map((label) => [label.normalize('NFC'), label])).values()];
+  return {
+    title,
+    priority,
+    assignee,
+    release: release && requireRelease(look, release).id,
+    labels: labels === undefined ? undefined : distinctLabels,
+  };
+}

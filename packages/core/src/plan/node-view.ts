@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Reader } from '../kernel/reader.ts';
+import type { Tx } from '../kernel/tx.ts';
+import { diagramsByNode, docsByNode } from './attachments.ts';
+import { Node } from './model.ts';
+import { requirementsByOwner } from './requirements.ts';
+import { levelOf, requireNode, wbsOf } from './tree.ts';
+
+export const NodeView = Node.pick({
+  id: true,
+  version: true,
+  slug: true,
+  title: true,
+  type: true,
+  parentId: true,
+  status: true,
+  priority: true,
+  release: true,
+  assignee: true,
+  labels: true,
+  dependsOn: true,
+  requires: true,
+  gate: true,
+  externalId: true,
+})
+  .extend({
+    description: z.string(),
+    level: z.int(),
+    wbs: z.string(),
+    requirementIds: z.array(z.string()),
+    docIds: z.array(z.string()),
+    diagramIds: z.array(z.string()),
+  })
+  .meta({ id: 'Node' });
+export type NodeView = z.output<typeof NodeView>;
+
+export function needDescriptions(reader: Reader, nodes: readonly Node[]): void {
+  reader.need(
+    'nodeText',
+    nodes.filter(({ hasText }) => hasText).map(({ id }) => id),
+  );
+}
+
+export function descriptionOf(reader: Reader, { id, hasText }: Node): string {
+  return hasText ? reader.must('nodeText', id).description : '';
+}
+
+/** Stores a node with a new description. The node's version moves too, since to callers they are one entity. */
+export function putDescribed(tx: Tx, node: Node, description: string): Node {
+  if (description === descriptionOf(tx, node)) return tx.put('node', node);
+  tx.put('nodeText', { id: node.id, version: tx.version, description });
+  return tx.put('node', { ...node, hasText: true });
+}
+
+export function presentNode(reader: Reader, node: Node): NodeView {
+  const { id, version, slug, title, type, parentId, status, priority, release, assignee } = node;
+  const { labels, dependsOn, requires, gate, externalId } = node;
+  return {
+    ...{ id, version, slug, title, description: descriptionOf(reader, node), type, level: levelOf(reader, node) },
+    ...{ parentId, wbs: wbsOf(reader, node), status, priority, release, assignee, labels, dependsOn, requires },
+    requirementIds: [...reader.ids(requirementsByOwner, id)],
+    docIds: [...reader.ids(docsByNode, id)],
+    diagramIds: [...reader.ids(diagramsByNode, id)],
+    gate,
+    externalId,
+  };
+}
+
+export function currentNode(reader: Reader, { nodeId }: { nodeId: string }): NodeView {
+  return presentNode(reader, requireNode(reader, nodeId));
+}

@@ -1,0 +1,141 @@
+import { z } from 'zod';
+import { Reference } from '../../kernel/fields.ts';
+import { inDigits, limits } from '../../kernel/limits.ts';
+import { command } from '../../kernel/operation.ts';
+import { quoted, refuseField } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { patched } from '../../kernel/values.ts';
+import { guardNewChildren, guardStatus, rollUpChildren } from '../../work/status.ts';
+import { refuseCycle } from '../cycles.ts';
+import type { Node } from '../model.ts';
+import { LevelName, NodeFields, plainFields } from '../node-fields.ts';
+import { putDescribed } from '../node-view.ts';
+import { nodeMaker } from '../planting.ts';
+import { References } from '../references.ts';
+import { childIds, findNode, requireNode, wbsOf } from '../tree.ts';
+
+interface Branch extends NodeFields {
+  title: string;
+  ref?: string | undefined;
+  type?: string | undefined;
+  children?: Branch[] | undefined;
+}
+
+const Branch: z.ZodType<Branch> = NodeFields.extend({
+  title: NodeFields.shape.title.unwrap(),
+  ref: Reference.optional().describe('Your own name for it, for `dependsOn` in this call and for `ids` in the reply.'),
+  type: LevelName.optional(),
+  children: z.lazy(() => z.array(Branch)).optional(),
+}).meta({ id: 'Branch' });
+
+function countBranches(tree: unknown): number {
+  if (!Array.isArray(tree)) return 0;
+  return tree.reduce((count: number, branch) => count + 1 + countBranches(branch?.children), 0);
+}
+
+/** Counted before any branch is checked, so that an oversized tree is refused at once. */
+const Tree = z.preprocess((tree, context) => {
+  if (countBranches(tree) > limits.nodesPerCall) {
+    context.addIssue(
+      `has more than the limit of ${inDigits(limits.nodesPerCall)} nodes a call: build it in parts, with parentId`,
+    );
+  }
+  return tree;
+}, z.array(Branch).min(1));
+
+interface Planted {
+  branch: Branch;
+  path: string;
+  id: string;
+  wbs: string;
+}
+
+/** Stores the tree's nodes, depth first, as yet without their references. */
+function plant(tx: Tx, tree: Branch[], top: Node | null): Planted[] {
+  const nextNode = nodeMaker(tx, countBranches(tree));
+  const planted: Planted[] = [];
+  function plantUnder(parent: Node | null, branches: Branch[], list: string, wbsPrefix: string): void {
+    for (const [place, branch] of branches.entries()) {
+      const blank = nextNode(branch.title, parent);
+      const fields = {
+        ...plainFields(tx, branch),
+        type: branch.type,
+        ...guardStatus(tx, blank, branch.status ?? 'todo'),
+      };
+      const node = putDescribed(tx, patched(blank, fields), branch.description ?? '');
+      const [path, wbs] = [`${list}[${place}]`, wbsPrefix + childIds(tx, node.parentId).length];
+      planted.push({ branch, path, id: node.id, wbs });
+      plantUnder(node, branch.children ?? [], `${path}.children`, `${wbs}.`);
+      if (branch.children && !branch.status) rollUpChildren(tx, node.id, { alone: true });
+    }
+  }
+  plantUnder(top, tree, 'tree', top ? `${wbsOf(tx, top)}.` : '');
+  return planted;
+}
+
+function idsByRef(planted: readonly Planted[]): Map<string, string> {
+  const ids = new Map<string, string>();
+  for (const { branch, path, id } of planted) {
+    if (branch.ref === undefined) continue;
+    if (ids.has(branch.ref))
+      refuseField(`${path}.ref`, `${quoted(branch.ref)} is the ref of an earlier node: each needs its own`);
+    ids.set(branch.ref, id);
+  }
+  return ids;
+}
+
+function link(tx: Tx, planted: readonly Planted[], ids: ReadonlyMap<string, string>): void {
+  const references = new References(tx);
+  const made = new Set(planted.map(({ id }) => id));
+  // The caller cannot have known the ids of this call's nodes, so a guess at one is not taken for it.
+  const findOlder = (reference: string): string | undefined => {
+    const id = findNode(tx, reference)?.id;
+    return id === undefined || made.has(id) ? undefined : id;
+  };
+  const linked = planted.filter(({ branch }) => branch.dependsOn || branch.requires);
+  for (const { branch, id } of linked) {
+    const dependsOn = references.resolve(
+      branch.dependsOn ?? [],
+      (reference) => ids.get(reference) ?? findOlder(reference),
+    );
+    tx.put('node', { ...tx.must('node', id), dependsOn, requires: references.requirements(branch.requires ?? []) });
+  }
+  references.refuseUnresolved('`dependsOn` takes node ids or the `ref`s of this call, and `requires` requirement ids.');
+  refuseCycle(
+    tx,
+    linked.map(({ id }) => id),
+  );
+}
+
+export const buildHierarchy = command({
+  name: 'build_hierarchy',
+  summary: 'Add a tree of nodes, all or nothing, at the top or under `parentId`.',
+  route: 'POST /v1/projects/{project}/hierarchy',
+  allow: { role: 'developer' },
+  creates: true,
+  input: z.strictObject({ parentId: Reference.nullish(), tree: Tree }),
+  output: z.object({
+    ids: z.record(z.string(), z.string()).describe('By `ref`.'),
+    nodes: z.array(z.object({ id: z.string(), wbs: z.string(), title: z.string() })),
+    warnings: z.array(z.string()),
+  }),
+  rule(tx, { parentId, tree }) {
+    const parent = parentId ? requireNode(tx, parentId) : null;
+    guardNewChildren(tx, parent);
+    const planted = plant(tx, tree, parent);
+    const ids = idsByRef(planted);
+    link(tx, planted, ids);
+    rollUpChildren(tx, parent?.id ?? null);
+
+    const nodes = planted.map(({ id, wbs, branch }) => ({ id, wbs, title: branch.title }));
+    const [first] = nodes;
+    if (first)
+      tx.emit('node.created', {
+        nodeId: first.id,
+        title: first.title,
+        parentId: parent?.id ?? null,
+        count: nodes.length,
+      });
+    return { ids: Object.fromEntries(ids), nodes, warnings: [] };
+  },
+});

@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { Reference } from '../../kernel/fields.ts';
+import { command, query } from '../../kernel/operation.ts';
+import { pageFields, pageOf, paginate, where } from '../../kernel/page.ts';
+import { sameText } from '../../kernel/values.ts';
+import { refuseCycle } from '../cycles.ts';
+import { editNode } from '../editing.ts';
+import { type Node, Status } from '../model.ts';
+import { NodeFields } from '../node-fields.ts';
+import { currentNode, NodeView, needDescriptions, presentNode } from '../node-view.ts';
+import { requireRelease } from '../releases.ts';
+import { descendantsOf, placeOf, releaseOf, requireNode } from '../tree.ts';
+
+export const getNode = query({
+  name: 'get_node',
+  summary: 'Read a node, by its id or its slug.',
+  route: 'GET /v1/projects/{project}/nodes/{nodeId}',
+  allow: { role: 'guest' },
+  input: z.strictObject({ nodeId: Reference }),
+  output: NodeView,
+  rule: currentNode,
+});
+
+export const listNodes = query({
+  name: 'list_nodes',
+  summary: 'List nodes in WBS order. Filters combine.',
+  route: 'GET /v1/projects/{project}/nodes',
+  allow: { role: 'guest' },
+  input: z.strictObject({
+    parentId: Reference.optional().describe("Only this node's children."),
+    under: Reference.optional().describe("Only this node's descendants."),
+    status: Status.optional(),
+    release: Reference.optional().describe("The release that it is worked in: its own, or its nearest ancestor's."),
+    assignee: Reference.optional(),
+    label: Reference.optional(),
+    ...pageFields,
+  }),
+  output: pageOf(NodeView),
+  rule(look, { parentId, under, status, release, assignee, label, ...page }) {
+    const [parent, top] = [parentId, under].map((reference) => reference && requireNode(look, reference).id);
+    const releaseId = release && requireRelease(look, release).id;
+    const matches = (node: Node): boolean =>
+      (!parent || node.parentId === parent) &&
+      (!status || node.status === status) &&
+      (!assignee || node.assignee === assignee) &&
+      (!label || node.labels.some((each) => sameText(each, label))) &&
+      (!releaseId || releaseOf(look, node) === releaseId);
+    return paginate(look, page, {
+      items: where(descendantsOf(look, top ?? parent ?? null), matches),
+      keyOf: (node) => placeOf(look, node),
+      load: (nodes) => needDescriptions(look, nodes),
+      present: (node) => presentNode(look, node),
+    });
+  },
+});
+
+export const updateNode = command({
+  name: 'update_node',
+  summary: 'Change the fields sent, and no others. `null` clears one.',
+  route: 'PATCH /v1/projects/{project}/nodes/{nodeId}',
+  allow: { role: 'developer' },
+  input: NodeFields.extend({ nodeId: Reference }),
+  output: NodeView,
+  current: currentNode,
+  rule(tx, { nodeId, ...changes }) {
+    const fields = editNode(tx, requireNode(tx, nodeId), changes);
+    const node = currentNode(tx, { nodeId });
+    if (fields.includes('dependsOn')) refuseCycle(tx, [node.id]);
+    if (fields.length > 0) tx.emit('node.updated', { nodeId: node.id, title: node.title, fields });
+    return node;
+  },
+});

@@ -1,0 +1,65 @@
+import { generateKeyBetween } from 'fractional-indexing';
+import { limits, refuseAbove } from '../kernel/limits.ts';
+import { inOrder, WHOLE } from '../kernel/reader.ts';
+import { refuse } from '../kernel/refusal.ts';
+import type { Tx } from '../kernel/tx.ts';
+import type { Node } from './model.ts';
+import { projectOf, takeNumbers } from './project.ts';
+import { childIds, levelOf, slugOf } from './tree.ts';
+
+const allNodes = inOrder('node');
+
+export function refuseTooManyNodes(tx: Tx, more: number): void {
+  refuseAbove(
+    tx.count(allNodes, WHOLE) + more,
+    limits.nodesPerProject,
+    'nodes in a project',
+    'Start another project, or delete nodes.',
+  );
+}
+
+export function typeAt(tx: Tx, level: number): string {
+  const { levels } = projectOf(tx);
+  return (
+    levels[level - 1] ??
+    refuse(
+      'MAX_DEPTH_EXCEEDED',
+      `A node would be at level ${level}, and this project has ${levels.length}: ${levels.join(', ')}.`,
+      {
+        hint: 'Flatten the tree, or append a level with add_hierarchy_level.',
+      },
+    )
+  );
+}
+
+/** Makes room for `count` new nodes. The function returned gives the next, not yet stored, as its parent's last child. */
+export function nodeMaker(tx: Tx, count: number): (title: string, parent: Node | null) => Node {
+  refuseTooManyNodes(tx, count);
+  let nextNumber = count > 0 ? takeNumbers(tx, 'N', count) : 0;
+  return (title, parent) => {
+    const number = nextNumber++;
+    const parentId = parent?.id ?? null;
+    const lastSibling = childIds(tx, parentId).at(-1);
+    return {
+      id: `N-${number}`,
+      version: tx.version,
+      slug: slugOf(title, number),
+      title,
+      type: typeAt(tx, levelOf(tx, parent) + 1),
+      parentId,
+      rank: generateKeyBetween(lastSibling === undefined ? null : tx.must('node', lastSibling).rank, null),
+      status: 'todo',
+      priority: 'P2',
+      release: null,
+      assignee: null,
+      labels: [],
+      dependsOn: [],
+      requires: [],
+      gate: null,
+      externalId: null,
+      imported: null,
+      hasText: false,
+      hasTrail: false,
+    };
+  };
+}

@@ -1,0 +1,46 @@
+import type { Reader } from '../kernel/reader.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import { distinct } from '../kernel/values.ts';
+import { findNode } from './tree.ts';
+
+/** Turns the references of one call into ids, so that all that name nothing are refused together. */
+export class References {
+  readonly #unresolved: string[] = [];
+
+  constructor(private readonly reader: Reader) {}
+
+  nodes(references: readonly string[] = []): string[] {
+    return this.resolve(references, (reference) => findNode(this.reader, reference)?.id);
+  }
+
+  requirements(references: readonly string[] = []): string[] {
+    return this.resolve(references, (reference) => this.reader.get('requirement', reference)?.id);
+  }
+
+  resolve(references: readonly string[], find: (reference: string) => string | undefined): string[] {
+    const ids = references.map((reference) => {
+      const id = find(reference);
+      if (id === undefined) this.#unresolved.push(reference);
+      return id;
+    });
+    return distinct(ids.filter((id) => id !== undefined));
+  }
+
+  refuseUnresolved(hint: string): void {
+    const unresolved = distinct(this.#unresolved).slice(0, 500);
+    if (unresolved.length === 0) return;
+    const named = unresolved.slice(0, 5).map(quoted).join(', ');
+    refuse(
+      'UNKNOWN_REFERENCE',
+      `Nothing in this project is called ${named}${unresolved.length > 5 ? ', and more' : ''}.`,
+      { hint, unresolved },
+    );
+  }
+}
+
+export function requireNodeIds(reader: Reader, references: readonly string[]): string[] {
+  const found = new References(reader);
+  const ids = found.nodes(references);
+  found.refuseUnresolved('Name a node by its id, such as N-12, or by its slug.');
+  return ids;
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { filledText, list } from '../kernel/fields.ts';
+import { type Index, type Reader, WHOLE } from '../kernel/reader.ts';
+import { quoted, refuse, refuseInput } from '../kernel/refusal.ts';
+import { compareText } from '../kernel/values.ts';
+import { type Node, Requirement, type RequirementType } from './model.ts';
+import { lineOf } from './tree.ts';
+
+const Sentence = filledText(5000);
+const Sentences = list(filledText(1000), 50);
+
+const FIELDS = {
+  FR: { userStory: Sentence, acceptanceCriteria: Sentences, businessValue: Sentence },
+  NFR: { metric: Sentence, targetValue: Sentence, measurementMethod: Sentence },
+  SAR: { rationale: Sentence, alternatives: Sentences, consequences: Sentence },
+  CON: { source: Sentence, flexibility: z.enum(['fixed', 'negotiable']) },
+} satisfies Record<RequirementType, z.ZodRawShape>;
+
+const ALL_FIELDS = { ...FIELDS.FR, ...FIELDS.NFR, ...FIELDS.SAR, ...FIELDS.CON };
+const FIELDS_BY_TYPE = Object.entries(FIELDS)
+  .map(([type, fields]) => `${type}: ${Object.keys(fields).join(', ')}`)
+  .join('. ');
+
+export type FieldChanges = Record<string, string | string[] | null | undefined>;
+
+export const NewFields = z.strictObject(ALL_FIELDS).partial().describe(FIELDS_BY_TYPE);
+
+export const ChangedFields: z.ZodType<FieldChanges> = z
+  .strictObject(Object.fromEntries(Object.entries(ALL_FIELDS).map(([name, schema]) => [name, schema.nullish()])))
+  .describe(FIELDS_BY_TYPE);
+
+export const SeenRequirement = Requirement.extend({ inherited: z.boolean() });
+export type SeenRequirement = z.output<typeof SeenRequirement>;
+
+export function oldestFirst(a: Requirement, b: Requirement): number {
+  return compareText(a.createdAt, b.createdAt);
+}
+
+export const requirementsByOwner: Index<'requirement'> = {
+  kind: 'requirement',
+  keys: ({ ownerNodeId }) => [ownerNodeId ?? WHOLE],
+  compare: oldestFirst,
+  stored: { name: 'requirements' },
+};
+
+export const requirementsByTrace: Index<'requirement'> = {
+  kind: 'requirement',
+  keys: ({ tracesTo }) => tracesTo,
+  compare: oldestFirst,
+  stored: { name: 'traced' },
+};
+
+export function requireRequirement(reader: Reader, id: string): Requirement {
+  return (
+    reader.get('requirement', id) ??
+    refuse('REQUIREMENT_NOT_FOUND', `There is no requirement ${quoted(id)}.`, {
+      hint: 'get_requirements gives their ids, such as FR-001.',
+    })
+  );
+}
+
+export function mergeFields(
+  { type, fields }: Pick<Requirement, 'type' | 'fields'>,
+  changes: FieldChanges = {},
+  path = 'fields',
+): Requirement['fields'] {
+  const own = Object.keys(FIELDS[type]);
+  const foreign = Object.keys(changes).filter((name) => !own.includes(name));
+  if (foreign.length > 0) {
+    refuseInput(
+      foreign.map((name) => ({
+        path: `${path}.${name}`,
+        message: `is not a field of ${type}, which has ${own.join(', ')}`,
+      })),
+    );
+  }
+  const merged = new Map(Object.entries(fields));
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) merged.delete(name);
+    else if (value !== undefined) merged.set(name, value);
+  }
+  return Object.fromEntries(merged);
+}
+
+/** A requirement is written once and seen by its owner's subtree: these are nearest first, and the project's last. */
+export function inheritedIds(reader: Reader, node: Node): string[] {
+  const owners = [
+    ...lineOf(reader, node)
+      .map(({ id }) => id)
+      .reverse(),
+    WHOLE,
+  ];
+  return owners.flatMap((owner) => reader.ids(requirementsByOwner, owner));
+}

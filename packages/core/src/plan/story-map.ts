@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { type Index, type Reader, type View, WHOLE } from '../kernel/reader.ts';
+import { Node } from './model.ts';
+import { releasesOf } from './releases.ts';
+import { childrenOf, levelOf, releaseOf } from './tree.ts';
+
+/** Small enough that one card's change rewrites little, and that a page stays far below any reply's limit. */
+const COLUMNS_PER_PAGE = 50;
+const CARDS_PER_PAGE = 300;
+
+const Column = Node.pick({ id: true, title: true });
+const Card = Node.pick({ id: true, title: true, status: true, priority: true, assignee: true });
+const Stats = z.object({ total: z.int(), done: z.int(), inProgress: z.int() });
+const Cell = z.object({ columnId: z.string(), cards: z.array(Card) });
+
+export const StoryMap = z.object({
+  backboneLevel: z.int(),
+  columns: z.array(Column),
+  lanes: z.array(z.object({ release: z.string(), stats: Stats, cells: z.array(Cell) })),
+  unplanned: z.object({ count: z.int(), cells: z.array(Cell) }),
+});
+type StoryMap = z.output<typeof StoryMap>;
+
+const Totals = z.object({
+  backboneLevel: z.int(),
+  lanes: z.array(z.object({ release: z.string(), stats: Stats })),
+  unplanned: z.int(),
+  pages: z.int(),
+});
+type Totals = z.output<typeof Totals>;
+
+const MapPage = z.array(Column.extend({ cards: z.array(Card.extend({ release: z.string().nullable() })) }));
+type MapPage = z.output<typeof MapPage>;
+
+/** The map's numbers are under `totals`, and its pages under their numbers. */
+const Piece = z.object({ totals: Totals.optional(), page: MapPage.optional() });
+type Piece = z.output<typeof Piece>;
+
+const plannedNodes: Index<'node'> = { kind: 'node', keys: ({ release }) => (release === null ? [] : [WHOLE]) };
+
+/** The level whose nodes have the most children with a release of their own. On a tie, the upper one. */
+function backboneOf(reader: Reader): number {
+  const planned = [0, 0];
+  for (const node of reader.find(plannedNodes, WHOLE)) {
+    const above = levelOf(reader, node) - 1;
+    if (above > 0) planned[above] = (planned[above] ?? 0) + 1;
+  }
+  const counts = Array.from(planned, (count) => count ?? 0);
+  return counts.indexOf(Math.max(...counts), 1);
+}
+
+function nodesAt(reader: Reader, level: number): Node[] {
+  return level === 1
+    ? childrenOf(reader, null)
+    : nodesAt(reader, level - 1).flatMap(({ id }) => childrenOf(reader, id));
+}
+
+/** A column is split only if it alone has more cards than a page: it then goes on in the next. */
+function pagesOf(reader: Reader, level: number): MapPage[] {
+  let page: MapPage = [];
+  let room = CARDS_PER_PAGE;
+  const pages = [page];
+  for (const column of nodesAt(reader, level)) {
+    const inherited = releaseOf(reader, column);
+    const cards = childrenOf(reader, column.id).map(({ id, title, status, priority, assignee, release }) => ({
+      ...{ id, title, status, priority, assignee },
+      release: release ?? inherited,
+    }));
+    for (let start = 0; start === 0 || start < cards.length; start += CARDS_PER_PAGE) {
+      const part = cards.slice(start, start + CARDS_PER_PAGE);
+      if (page.length === COLUMNS_PER_PAGE || part.length > room) {
+        page = [];
+        room = CARDS_PER_PAGE;
+        pages.push(page);
+      }
+      page.push({ id: column.id, title: column.title, cards: part });
+      room -= part.length;
+    }
+  }
+  return pages;
+}
+
+export function storyMapPieces(reader: Reader, level?: number): Map<string, Piece> {
+  const stats = new Map(releasesOf(reader).map(({ id }) => [id, { total: 0, done: 0, inProgress: 0 }]));
+  const backboneLevel = level ?? backboneOf(reader);
+  const pages = pagesOf(reader, backboneLevel);
+  let unplanned = 0;
+  for (const { release, status } of pages.flat().flatMap(({ cards }) => cards)) {
+    const lane = release === null ? undefined : stats.get(release);
+    if (lane) {
+      lane.total++;
+      if (status === 'done') lane.done++;
+      if (status === 'in-progress') lane.inProgress++;
+    } else unplanned++;
+  }
+  const lanes = [...stats].map(([release, each]) => ({ release, stats: each }));
+  return new Map<string, Piece>([
+    ['totals', { totals: { backboneLevel, lanes, unplanned, pages: pages.length } }],
+    ...pages.map((page, number) => [String(number), { page }] as const),
+  ]);
+}
+
+export const storyMapView: View<Piece> = {
+  name: 'USM',
+  schema: Piece,
+  dependsOn: ['node', 'release'],
+  build: (reader) => storyMapPieces(reader),
+};
+
+export function joinStoryMap(totals: Totals, page: MapPage): StoryMap {
+  const cellsIn = (lane: string | null): z.output<typeof Cell>[] =>
+    page
+      .map(({ id, cards }) => ({
+        columnId: id,
+        cards: cards.filter(({ release }) => release === lane).map(({ release: _, ...card }) => card),
+      }))
+      .filter(({ cards }) => cards.length > 0);
+  return {
+    backboneLevel: totals.backboneLevel,
+    columns: page.map(({ id, title }) => ({ id, title })),
+    lanes: totals.lanes.map((lane) => ({ ...lane, cells: cellsIn(lane.release) })),
+    unplanned: { count: totals.unplanned, cells: cellsIn(null) },
+  };
+}

@@ -1,0 +1,90 @@
+import { type Index, type Reader, WHOLE } from '../kernel/reader.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import { compareText } from '../kernel/values.ts';
+import type { Node } from './model.ts';
+
+export const nodesByParent: Index<'node'> = {
+  kind: 'node',
+  keys: ({ parentId }) => [parentId ?? WHOLE],
+  compare: (a, b) => compareText(a.rank, b.rank),
+  stored: { name: 'children' },
+};
+
+export function childIds(reader: Reader, parentId: string | null): readonly string[] {
+  return reader.ids(nodesByParent, parentId ?? WHOLE);
+}
+
+export function childrenOf(reader: Reader, parentId: string | null): Node[] {
+  return reader.find(nodesByParent, parentId ?? WHOLE);
+}
+
+export function isTask(reader: Reader, { id }: Node): boolean {
+  return childIds(reader, id).length === 0;
+}
+
+/** A slug ends with its node's number, so it needs no index and can never come to mean another node. */
+export function slugOf(title: string, number: number): string {
+  const words = title
+    .normalize('NFC')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['node'];
+  return `${[...words.join('-')].slice(0, 48).join('').replace(/-$/, '')}-${number}`;
+}
+
+/** `reference` is an id or a slug. */
+export function findNode(reader: Reader, reference: string): Node | undefined {
+  const number = /-(\d+)$/.exec(reference)?.[1];
+  const node = number === undefined ? undefined : reader.get('node', `N-${number}`);
+  return node && (node.id === reference || node.slug === reference.normalize('NFC')) ? node : undefined;
+}
+
+export function requireNode(reader: Reader, reference: string): Node {
+  return (
+    findNode(reader, reference) ??
+    refuse('NODE_NOT_FOUND', `There is no node ${quoted(reference)}.`, {
+      hint: 'list_nodes gives their ids, such as N-12.',
+    })
+  );
+}
+
+/** Top first. */
+export function ancestorsOf(reader: Reader, { parentId }: Node): Node[] {
+  if (parentId === null) return [];
+  const parent = reader.must('node', parentId);
+  return [...ancestorsOf(reader, parent), parent];
+}
+
+/** Its ancestors, top first, and then the node. */
+export function lineOf(reader: Reader, node: Node): Node[] {
+  return [...ancestorsOf(reader, node), node];
+}
+
+export function levelOf(reader: Reader, node: Node | null): number {
+  return node ? lineOf(reader, node).length : 0;
+}
+
+export function wbsOf(reader: Reader, node: Node): string {
+  return lineOf(reader, node)
+    .map(({ id, parentId }) => childIds(reader, parentId).indexOf(id) + 1)
+    .join('.');
+}
+
+/** A node with no release of its own is worked in its nearest ancestor's. */
+export function releaseOf(reader: Reader, node: Node): string | null {
+  return lineOf(reader, node).findLast(({ release }) => release !== null)?.release ?? null;
+}
+
+/** The descendants of a node, or the whole plan, in WBS order. */
+export function* descendantsOf(reader: Reader, parentId: string | null): Iterable<Node> {
+  for (const id of childIds(reader, parentId)) {
+    yield reader.must('node', id);
+    if (childIds(reader, id).length > 0) yield* descendantsOf(reader, id);
+  }
+}
+
+/** Sorts as the WBS does, and still marks a place in it after its node is gone. */
+export function placeOf(reader: Reader, node: Node): string {
+  return lineOf(reader, node)
+    .map(({ rank }) => rank)
+    .join(' ');
+}

@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { Affects } from '../decisions/model.ts';
+import { Audience } from '../kernel/audience.ts';
+import { ActorRef, entityFields, Timestamp } from '../kernel/fields.ts';
+
+export const QuestionKind = z.enum(['question', 'context', 'approval']);
+export const QuestionStatus = z.enum(['open', 'answered', 'dismissed', 'withdrawn']);
+
+export const Option = z.object({
+  id: z.string(),
+  label: z.string(),
+  description: z.string().nullable(),
+  recommended: z.boolean(),
+});
+export type Option = z.output<typeof Option>;
+
+export const Question = z.object({
+  ...entityFields,
+  kind: QuestionKind,
+  status: QuestionStatus,
+  text: z.string(),
+  context: z.string().nullable(),
+  options: z.array(Option),
+  multiple: z.boolean(),
+  affects: Affects,
+  assignee: z.string().nullable(),
+  askedBy: ActorRef,
+  askedAt: Timestamp,
+  /** Every session that has asked it. */
+  sessionIds: z.array(z.string()),
+  decisionId: z.string().nullable(),
+  replyIds: z.array(z.string()),
+  /** The reply that closed it. */
+  answerId: z.string().nullable(),
+  chosenOptionIds: z.array(z.string()),
+  closedAt: Timestamp.nullable(),
+  audience: Audience.nullable(),
+});
+export type Question = z.output<typeof Question>;
+
+export const Reply = z
+  .object({
+    ...entityFields,
+    questionId: z.string(),
+    by: ActorRef,
+    at: Timestamp,
+    text: z.string().nullable(),
+    optionIds: z.array(z.string()),
+    counted: z.boolean().describe("False for a guest's, which closes nothing and reaches no agent."),
+  })
+  .meta({ id: 'Reply' });
+export type Reply = z.output<typeof Reply>;

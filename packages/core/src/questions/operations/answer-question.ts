@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { makeStanding } from '../../decisions/decisions.ts';
+import { Decision } from '../../decisions/model.ts';
+import { refOf } from '../../kernel/actor.ts';
+import { list, Reference, Remark } from '../../kernel/fields.ts';
+import { command } from '../../kernel/operation.ts';
+import { refuse, refuseField } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { closeQuestion } from '../closing.ts';
+import type { Question } from '../model.ts';
+import { currentQuestion, presentQuestion, QuestionView } from '../question-view.ts';
+import { labelsOf, recommendedIds, requireOpenQuestion } from '../questions.ts';
+import { counts, discuss, withAnswer } from '../thread.ts';
+
+const Answer = z.strictObject({
+  optionIds: list(z.string().max(10), 5).optional(),
+  text: Remark.optional(),
+  rejectOptions: z.boolean().optional().describe('None of them: `text` says what to do instead.'),
+  acceptRecommended: z.boolean().optional(),
+});
+
+function chosenIds(
+  question: Question,
+  { optionIds = [], text, rejectOptions, acceptRecommended }: z.output<typeof Answer>,
+): string[] {
+  if ([optionIds.length > 0, rejectOptions, acceptRecommended].filter(Boolean).length > 1) {
+    refuseField('optionIds', 'give one of `optionIds`, `acceptRecommended` and `rejectOptions`');
+  }
+  if (rejectOptions && !text) refuseField('text', 'is required with `rejectOptions`: say what to do instead');
+  const known = question.options.map(({ id }) => id);
+  if (optionIds.some((id) => !known.includes(id)))
+    refuseField('optionIds', `must be among this question's: ${known.join(', ') || 'it has none'}`);
+
+  const chosen = acceptRecommended ? recommendedIds(question) : known.filter((id) => optionIds.includes(id));
+  if (acceptRecommended && chosen.length === 0) refuseField('acceptRecommended', 'this question recommends no option');
+  if (chosen.length > 1 && !question.multiple) refuseField('optionIds', 'this question takes one option');
+  if (chosen.length === 0 && !text) refuseField('text', 'an answer needs `optionIds`, `text` or both');
+  return chosen;
+}
+
+/** An agent never answers. One that may relay records what its owner told it, and the decision names both. */
+function authorsOf(tx: Tx): Pick<Decision, 'decidedBy' | 'relayedBy'> {
+  const agent = tx.tenant.get('agent', tx.actor.id);
+  if (!agent) return { decidedBy: refOf(tx.actor), relayedBy: null };
+  if (!agent.canRelay) {
+    refuse('FORBIDDEN', "Answering is a person's part, and this agent may not relay answers.", {
+      hint: 'Call wait_for_resume. An admin can set `canRelay`, for an agent whose owner answers in its chat.',
+    });
+  }
+  return { decidedBy: refOf(tx.tenant.must('member', agent.ownerId)), relayedBy: refOf(agent) };
+}
+
+function decide(
+  tx: Tx,
+  question: Question,
+  text: string | null,
+  authors: Pick<Decision, 'decidedBy' | 'relayedBy'>,
+): Decision {
+  const pending = tx.must('inactiveDecision', question.decisionId ?? '');
+  tx.delete('inactiveDecision', pending.id);
+  return makeStanding(tx, {
+    ...pending,
+    ...authors,
+    choice: [labelsOf(question, question.chosenOptionIds).join(', '), text].filter(Boolean).join(': '),
+    options: question.options.map(({ id, label }) => ({ id, label, chosen: question.chosenOptionIds.includes(id) })),
+    affects: question.affects,
+    replyId: question.answerId,
+  });
+}
+
+export const answerQuestion = command({
+  name: 'answer_question',
+  summary: 'Answer with options, text or both. It closes the question and makes its decision.',
+  route: 'POST /v1/projects/{project}/questions/{questionId}/answer',
+  allow: { role: 'guest' },
+  input: Answer.extend({ questionId: Reference }),
+  output: z.object({ question: QuestionView, decision: Decision.nullable() }),
+  current: currentQuestion,
+  rule(tx, { questionId, ...answer }) {
+    const authors = authorsOf(tx);
+    const open = requireOpenQuestion(tx, questionId);
+    const said = { optionIds: chosenIds(open, answer), text: answer.text ?? null };
+    if (!counts(tx)) return { question: presentQuestion(tx, discuss(tx, open, said).question), decision: null };
+
+    const answered = withAnswer(tx, open, said);
+    tx.emit('question.answered', { questionId, text: open.text, decisionId: open.decisionId });
+    const decision = decide(tx, answered, said.text, authors);
+    return { question: presentQuestion(tx, closeQuestion(tx, answered, 'answered')), decision };
+  },
+});

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { Reference, WaitSeconds } from '../../kernel/fields.ts';
+import { limits } from '../../kernel/limits.ts';
+import { Look } from '../../kernel/look.ts';
+import { command, query } from '../../kernel/operation.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import { actorOf } from '../../tenancy/access.ts';
+import type { Session } from '../../work/model.ts';
+import { presentResume, ResumeView } from '../../work/resume-view.ts';
+import { currentSession, presentSession, SessionView } from '../../work/session-view.ts';
+import { asOfNow, renew, requireOwnSession, requireSession } from '../../work/sessions.ts';
+import { hasRights, resume } from '../pausing.ts';
+
+const ResumeRef = z.strictObject({ sessionId: Reference, resumeId: Reference });
+
+function stillResuming(look: Look, { sessionId, resumeId }: z.output<typeof ResumeRef>): Session | undefined {
+  const session = look.get('session', sessionId);
+  return session?.resume?.id === resumeId && asOfNow(look, session).state === 'resuming' ? session : undefined;
+}
+
+export const continueSession = command({
+  name: 'continue_session',
+  summary: 'Tell a waiting session to go on, with the answers that there are and assumptions for the rest.',
+  route: 'POST /v1/projects/{project}/sessions/{sessionId}/continue',
+  allow: { role: 'reporter', peopleOnly: true },
+  input: z.strictObject({ sessionId: Reference }),
+  output: SessionView,
+  current: currentSession,
+  rule(tx, { sessionId }) {
+    const session = requireSession(tx, sessionId);
+    if (session.state !== 'waiting') {
+      refuse('SESSION_NOT_WAITING', `The session is ${session.state}, so there is nothing to continue.`, {
+        state: session.state,
+      });
+    }
+    if (!hasRights(tx, session)) {
+      refuse('OWNER_FORBIDDEN', `${session.principalId} no longer has the role developer in this project.`, {
+        hint: 'Give it, or its owner, the role again, or have an admin cancel the session.',
+      });
+    }
+    return presentSession(tx, resume(tx, session));
+  },
+});
+
+export const waitForResume = command({
+  name: 'wait_for_resume',
+  summary: 'Wait until your paused session is resumed. `resume` is null while it still waits: call again.',
+  route: 'POST /v1/projects/{project}/sessions/{sessionId}/wait',
+  allow: { role: 'developer' },
+  input: z.strictObject({ sessionId: Reference, timeoutSeconds: WaitSeconds.default(limits.waitSeconds) }),
+  output: z.object({ session: SessionView, resume: ResumeView.nullable() }),
+  wait: { seconds: ({ timeoutSeconds }) => timeoutSeconds, until: ({ session }) => session.state !== 'waiting' },
+  rule(tx, { sessionId }) {
+    const found = requireOwnSession(tx, sessionId);
+    const session = presentSession(tx, found.state === 'resuming' ? renew(tx, found) : found);
+    return { session, resume: session.resume };
+  },
+});
+
+export const pendingResume = query({
+  name: 'pending_resume',
+  summary: 'What to send a hosted agent, if this resume is still pending and its rights still hold.',
+  allow: 'system',
+  input: ResumeRef,
+  output: z
+    .object({ url: z.string(), secret: z.string(), nodeId: z.string().nullable(), resume: ResumeView })
+    .nullable(),
+  rule(look, input) {
+    const session = stillResuming(look, input);
+    const agent = session && look.tenant.get('agent', session.principalId);
+    if (!session || !agent?.resumeUrl || !hasRights(look, session)) return null;
+    const actor = actorOf(look.tenant, { principal: agent, keyId: null }, look.occasion.projectId);
+    const seen = presentResume(new Look(look, { ...look.occasion, actor }), session);
+    return (
+      seen && {
+        url: agent.resumeUrl,
+        secret: look.environment.signingSecret(agent.secretSeed),
+        nodeId: session.nodeId,
+        resume: seen,
+      }
+    );
+  },
+});
+
+export const receiveResume = command({
+  name: 'receive_resume',
+  summary: 'Note that a hosted agent took its resume.',
+  allow: 'system',
+  input: ResumeRef,
+  output: z.object({}),
+  rule(tx, input) {
+    const session = stillResuming(tx, input);
+    if (session) renew(tx, session);
+    return {};
+  },
+});

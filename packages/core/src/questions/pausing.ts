@@ -1,0 +1,101 @@
+import { reaches } from '../kernel/actor.ts';
+import type { Look } from '../kernel/look.ts';
+import type { Index } from '../kernel/reader.ts';
+import type { Tx } from '../kernel/tx.ts';
+import { distinct } from '../kernel/values.ts';
+import { policyOf } from '../plan/project.ts';
+import { findPrincipal, roleOf } from '../tenancy/access.ts';
+import type { Assumption, Session, Thread } from '../work/model.ts';
+import { aboutSession } from '../work/sessions.ts';
+import { changeTrail } from '../work/trail.ts';
+import type { Question } from './model.ts';
+import { findQuestion, labelsOf, recommendedIds } from './questions.ts';
+
+export const sessionsByAwaited: Index<'session'> = { kind: 'session', keys: ({ waitingOn }) => waitingOn };
+
+/** The lease stands still, and people are told once for the pause, however many questions it gathers. */
+export function pauseOn(tx: Tx, session: Session, question: Question): void {
+  if (session.state !== 'waiting') {
+    tx.emit('session.waiting', { ...aboutSession(session), questionId: question.audience ? null : question.id });
+  }
+  const waitingOn = distinct([...session.waitingOn, question.id]);
+  tx.put('session', { ...session, state: 'waiting', leaseExpiresAt: null, resume: null, waitingOn });
+}
+
+export function assumptionOf(question: Question): Assumption | null {
+  const assumed = labelsOf(question, recommendedIds(question)).join(', ');
+  return assumed ? { questionId: question.id, question: question.text, assumed } : null;
+}
+
+/** Keeps assumptions in the session, and on its task for whoever comes after. Returns the session, not yet stored. */
+export function assume(tx: Tx, session: Session, made: readonly Assumption[]): Session {
+  if (made.length === 0) return session;
+  const added = (earlier: readonly Assumption[]): Assumption[] => [
+    ...earlier.filter(({ questionId }) => !made.some((each) => each.questionId === questionId)),
+    ...made,
+  ];
+  if (session.nodeId) changeTrail(tx, session.nodeId, ({ assumptions }) => ({ assumptions: added(assumptions) }));
+  return { ...session, assumptions: added(session.assumptions) };
+}
+
+function threadOf(look: Look, question: Question): Thread {
+  const replies = look.getMany('reply', question.replyIds).filter(({ counted }) => counted);
+  const isAnswered = question.status === 'answered';
+  return {
+    questionId: question.id,
+    kind: question.kind,
+    question: question.text,
+    isAnswered,
+    chosen: labelsOf(question, question.chosenOptionIds),
+    text: replies.find(({ id }) => id === question.answerId)?.text ?? null,
+    replies: replies.flatMap(({ id, by, text }) => (id === question.answerId || text === null ? [] : [{ by, text }])),
+    assumed: isAnswered ? null : (assumptionOf(question)?.assumed ?? null),
+    audience: question.audience,
+  };
+}
+
+/** A session goes on with its own principal's rights as they are now, never with those of whoever resumed it. */
+export function hasRights(look: Look, { principalId }: Session): boolean {
+  const principal = findPrincipal(look.tenant, principalId);
+  return principal !== undefined && reaches(roleOf(look.tenant, principal, look.occasion.projectId), 'developer');
+}
+
+/** Moves a waiting session to `resuming`, and fixes what it will be told. */
+export function resume(tx: Tx, session: Session): Session {
+  const questions = session.questionIds
+    .flatMap((id) => findQuestion(tx, id) ?? [])
+    .filter(({ status }) => status !== 'withdrawn');
+  tx.need(
+    'reply',
+    questions.flatMap(({ replyIds }) => replyIds),
+  );
+  const threads = questions
+    .map((question) => threadOf(tx, question))
+    .filter(
+      ({ questionId, isAnswered, replies }) =>
+        isAnswered || replies.length > 0 || session.waitingOn.includes(questionId),
+    );
+  const assumptions = threads.flatMap(({ questionId, question, assumed }) =>
+    assumed === null ? [] : [{ questionId, question, assumed }],
+  );
+
+  const resumeId = tx.newId('res');
+  tx.emit('session.resumed', { ...aboutSession(session), resumeId });
+  return tx.put('session', {
+    ...assume(tx, session, assumptions),
+    state: 'resuming',
+    leaseExpiresAt: tx.inSeconds(session.leaseSeconds),
+    questionIds: questions.filter(({ status }) => status === 'open').map(({ id }) => id),
+    waitingOn: [],
+    resume: { id: resumeId, threads },
+  });
+}
+
+/** After a question closed: resumes the sessions for which it was the last, where no person need press Continue. */
+export function resumeFreed(tx: Tx, questionId: string): void {
+  for (const session of tx.find(sessionsByAwaited, questionId)) {
+    const isAutomatic = policyOf(tx).resume === 'when_answered' || session.principalId === tx.actor.id;
+    const isFree = session.waitingOn.every((id) => !tx.get('question', id));
+    if (isAutomatic && isFree && hasRights(tx, session)) resume(tx, session);
+  }
+}

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import type { Audience } from '../kernel/audience.ts';
+import type { Look } from '../kernel/look.ts';
+import { Question, Reply } from './model.ts';
+import { requireQuestion } from './questions.ts';
+
+export const QuestionView = Question.omit({ replyIds: true, answerId: true, audience: true })
+  .extend({ replies: z.array(Reply) })
+  .meta({ id: 'Question' });
+export type QuestionView = z.output<typeof QuestionView>;
+
+/** What a guest writes is shown to people and reaches no agent. */
+export function audienceOfReply({ counted }: Reply): Audience | null {
+  return counted ? null : { only: 'people' };
+}
+
+export function presentQuestion(
+  look: Look,
+  { replyIds, answerId: _, audience: __, ...question }: Question,
+): QuestionView {
+  return {
+    ...question,
+    replies: look.getMany('reply', replyIds).filter((reply) => look.maySee(audienceOfReply(reply))),
+  };
+}
+
+export function currentQuestion(look: Look, { questionId }: { questionId: string }): QuestionView {
+  return presentQuestion(look, requireQuestion(look, questionId));
+}

@@ -1,0 +1,46 @@
+import { targetsOf } from '../decisions/affects.ts';
+import { requireDecision } from '../decisions/decisions.ts';
+import type { Look } from '../kernel/look.ts';
+import { type Index, inOrder } from '../kernel/reader.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import type { Question } from './model.ts';
+
+export const openQuestions = inOrder('question');
+
+export const openQuestionsByTarget: Index<'question'> = {
+  kind: 'question',
+  keys: targetsOf,
+  stored: { name: 'questions' },
+};
+
+export function findQuestion(look: Look, id: string): Question | undefined {
+  return look.get('question', id) ?? look.get('closedQuestion', id);
+}
+
+export function requireQuestion(look: Look, id: string): Question {
+  const question = findQuestion(look, id);
+  if (question && look.maySee(question.audience)) return question;
+  refuse('QUESTION_NOT_FOUND', `There is no question ${quoted(id)}.`, { hint: 'list_questions gives their ids.' });
+}
+
+export function requireOpenQuestion(look: Look, id: string): Question {
+  const question = requireQuestion(look, id);
+  if (question.status === 'open') return question;
+  if (question.status !== 'answered') {
+    refuse('QUESTION_NOT_OPEN', `The question ${id} was ${question.status}.`, {
+      hint: 'Ask it anew, or have a person reopen it.',
+    });
+  }
+  refuse('QUESTION_ALREADY_ANSWERED', `The question ${id} has been answered.`, {
+    hint: 'Read `decision` and follow it. A person can reopen the question to answer it differently.',
+    decision: question.decisionId && requireDecision(look, question.decisionId),
+  });
+}
+
+export function labelsOf({ options }: Question, optionIds: readonly string[]): string[] {
+  return options.filter(({ id }) => optionIds.includes(id)).map(({ label }) => label);
+}
+
+export function recommendedIds({ options }: Pick<Question, 'options'>): string[] {
+  return options.filter(({ recommended }) => recommended).map(({ id }) => id);
+}

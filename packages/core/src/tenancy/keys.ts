@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { reaches } from '../kernel/actor.ts';
+import { refuseAbove } from '../kernel/limits.ts';
+import type { Look } from '../kernel/look.ts';
+import type { Index } from '../kernel/reader.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import type { Tx } from '../kernel/tx.ts';
+import { Key } from './model.ts';
+import { newToken } from './tokens.ts';
+
+const MOST_KEYS_EACH = 100;
+const PREFIX_LENGTH = 11;
+
+export const keysByPrincipal: Index<'key'> = { kind: 'key', keys: ({ principalId }) => [principalId] };
+
+export const KeyView = Key.omit({ hash: true }).meta({ id: 'Key' });
+export const ShownOnce = z.string().nullable().describe('Shown this once. A replay has null here.');
+
+export function presentKey({ hash: _, ...key }: Key): z.output<typeof KeyView> {
+  return key;
+}
+
+export function seesKey(look: Look, key: Key): boolean {
+  return key.principalId === look.actor.id || reaches(look.actor.role, 'admin');
+}
+
+export function requireKey(look: Look, id: string): Key {
+  const key = look.get('key', id);
+  if (key && seesKey(look, key)) return key;
+  refuse('KEY_NOT_FOUND', `There is no key ${quoted(id)}.`, { hint: 'list_keys gives their ids.' });
+}
+
+export function issueKey(
+  tx: Tx,
+  { principalId, name, expiresAt }: Pick<Key, 'principalId' | 'name' | 'expiresAt'>,
+): { stored: Key; token: string } {
+  refuseAbove(tx.count(keysByPrincipal, principalId) + 1, MOST_KEYS_EACH, 'keys for each principal', 'Revoke one.');
+  const { token, hash } = newToken(tx, 'tl');
+  const stored = tx.put('key', {
+    id: tx.newId('key'),
+    version: tx.version,
+    name,
+    principalId,
+    hash,
+    prefix: token.slice(0, PREFIX_LENGTH),
+    createdByKeyId: tx.actor.keyId,
+    createdAt: tx.timestamp,
+    expiresAt,
+  });
+  tx.emit('key.created', { keyId: stored.id, principalId });
+  return { stored, token };
+}
+
+export function revokeKeys(tx: Tx, keys: readonly Key[]): void {
+  for (const { id, principalId } of keys) {
+    tx.delete('key', id);
+    tx.emit('key.revoked', { keyId: id, principalId });
+  }
+}

@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { Access, Role } from '../kernel/actor.ts';
+import { ActorRef, entityFields, Timestamp } from '../kernel/fields.ts';
+import { ProjectSettings } from '../plan/model.ts';
+
+export const Tenant = z.object({ ...entityFields, name: z.string(), createdAt: Timestamp }).meta({ id: 'Tenant' });
+export type Tenant = z.output<typeof Tenant>;
+
+const principalFields = {
+  ...entityFields,
+  name: z.string(),
+  role: Role,
+  /** By project id, so that a role never passes to a new project with an old slug. */
+  projectRoles: z.record(z.string(), Access),
+  createdAt: Timestamp,
+};
+
+export const Member = z.object({
+  ...principalFields,
+  kind: z.literal('member'),
+  email: z.string(),
+  /** Set until it is accepted. */
+  invitation: z.object({ hash: z.string(), expiresAt: Timestamp }).nullable(),
+});
+export type Member = z.output<typeof Member>;
+
+export const Agent = z.object({
+  ...principalFields,
+  kind: z.literal('agent'),
+  ownerId: z.string(),
+  canRelay: z.boolean(),
+  resumeUrl: z.string().nullable(),
+  secretSeed: z.string(),
+});
+export type Agent = z.output<typeof Agent>;
+
+export type Principal = Member | Agent;
+
+export const Key = z.object({
+  ...entityFields,
+  name: z.string(),
+  principalId: z.string(),
+  hash: z.string(),
+  prefix: z.string(),
+  createdByKeyId: z.string().nullable(),
+  createdAt: Timestamp,
+  expiresAt: Timestamp.nullable(),
+});
+export type Key = z.output<typeof Key>;
+
+export const Webhook = z.object({
+  ...entityFields,
+  url: z.string(),
+  events: z.array(z.string()).nullable(),
+  projectIds: z.array(z.string()).nullable(),
+  secretSeed: z.string(),
+  createdAt: Timestamp,
+});
+export type Webhook = z.output<typeof Webhook>;
+
+/** A project as its tenant lists it. A command writes one space, so the project's first state rides here. */
+export const ProjectEntry = z.object({
+  ...entityFields,
+  slug: z.string(),
+  createdAt: Timestamp,
+  createdBy: ActorRef,
+  seed: ProjectSettings,
+});
+export type ProjectEntry = z.output<typeof ProjectEntry>;

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { Access, Role, refOf } from '../../kernel/actor.ts';
+import { refuseAbove } from '../../kernel/limits.ts';
+import { command } from '../../kernel/operation.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import { sameText } from '../../kernel/values.ts';
+import { mergeProjectRoles, projectRolesOf, refuseOvergrant } from '../grants.ts';
+import { issueKey, ShownOnce } from '../keys.ts';
+import type { Member } from '../model.ts';
+import { Email, MemberView, MOST_PRINCIPALS, Name, presentMember } from '../principals.ts';
+import { newToken, tenantOfToken } from '../tokens.ts';
+
+const INVITATION_SECONDS = 7 * 24 * 3600;
+
+function refuseInvitation(): never {
+  refuse('UNAUTHENTICATED', 'This invitation is unknown, used or more than seven days old.', {
+    hint: 'Ask an admin to invite you again.',
+  });
+}
+
+export const inviteMember = command({
+  name: 'invite_member',
+  summary: 'Invite a person. The invitation works once, for seven days; inviting them again replaces it.',
+  route: 'POST /v1/members',
+  allow: { role: 'admin', peopleOnly: true },
+  creates: true,
+  secrets: ['invitation'],
+  input: z.strictObject({ name: Name, email: Email, role: Role, projectRoles: projectRolesOf(Access) }),
+  output: MemberView.extend({ invitation: ShownOnce }),
+  rule(tx, { projectRoles, ...person }) {
+    const members = [...tx.all('member')];
+    const earlier = members.find(({ email }) => sameText(email.toLowerCase(), person.email.toLowerCase()));
+    if (earlier && !earlier.invitation) {
+      refuse('MEMBER_EXISTS', `That address already belongs to the member ${earlier.id}.`, {
+        hint: 'update_member changes their roles.',
+      });
+    }
+    if (!earlier) refuseAbove(members.length + 1, MOST_PRINCIPALS, 'members in a tenant', 'Remove one first.');
+
+    const { token, hash } = newToken(tx, 'inv');
+    const member: Member = {
+      ...person,
+      id: earlier?.id ?? tx.newId('mem'),
+      version: tx.version,
+      kind: 'member',
+      projectRoles: mergeProjectRoles(tx, {}, projectRoles),
+      invitation: { hash, expiresAt: tx.inSeconds(INVITATION_SECONDS) },
+      createdAt: tx.timestamp,
+    };
+    // Whoever holds the token holds the roles, so the whole of them is granted anew.
+    refuseOvergrant(tx, null, member);
+    if (earlier) refuseOvergrant(tx, earlier, member);
+    tx.emit('member.invited', { memberId: member.id, role: member.role });
+    return { ...presentMember(tx, tx.put('member', member)), invitation: token };
+  },
+});
+
+export const acceptInvitation = command({
+  name: 'accept_invitation',
+  summary: 'Accept an invitation and get a first key. It needs no key.',
+  route: 'POST /v1/invitations/accept',
+  allow: 'anyone',
+  creates: true,
+  secrets: ['key'],
+  input: z.strictObject({ token: z.string().max(200) }),
+  output: z.object({ member: MemberView, key: ShownOnce }),
+  tenantOf: ({ token }) => tenantOfToken(token) ?? refuseInvitation(),
+  rule(tx, { token }) {
+    const hash = tx.environment.hash(token);
+    const invited = [...tx.all('member')].find(({ invitation }) => invitation?.hash === hash);
+    if (!invited?.invitation || tx.hasPassed(invited.invitation.expiresAt)) refuseInvitation();
+
+    tx.actAs({ ...refOf(invited), role: invited.role, keyId: null });
+    const member = tx.put('member', { ...invited, invitation: null });
+    tx.emit('member.joined', { memberId: member.id });
+    const key = issueKey(tx, { principalId: member.id, name: 'First key', expiresAt: null });
+    return { member: presentMember(tx, member), key: key.token };
+  },
+});

@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import { Reference } from '../../kernel/fields.ts';
+import type { Look } from '../../kernel/look.ts';
+import { command, query } from '../../kernel/operation.ts';
+import { byId, pageFields, pageOf, paginate, where } from '../../kernel/page.ts';
+import { type Index, inOrder, WHOLE } from '../../kernel/reader.ts';
+import { refuse, refuseField } from '../../kernel/refusal.ts';
+import { isoTime } from '../../kernel/values.ts';
+import { findPrincipal, requireRole } from '../access.ts';
+import { refuseOvergrant } from '../grants.ts';
+import { issueKey, KeyView, keysByPrincipal, presentKey, requireKey, revokeKeys, ShownOnce, seesKey } from '../keys.ts';
+import type { Key } from '../model.ts';
+import { Name, requireAgent } from '../principals.ts';
+
+const keys = inOrder('key');
+const keysByMaker: Index<'key'> = {
+  kind: 'key',
+  keys: ({ createdByKeyId }) => (createdByKeyId ? [createdByKeyId] : []),
+};
+
+function current(look: Look, { keyId }: { keyId: string }): z.output<typeof KeyView> {
+  return presentKey(requireKey(look, keyId));
+}
+
+/** Nobody holds another person's key, so the author of a decision is who it says. */
+function refuseOthersKey(look: Look, principalId: string): void {
+  if (principalId === look.actor.id) return;
+  if (look.get('member', principalId)) {
+    refuse('FORBIDDEN', "Nobody makes another person's key.", {
+      hint: 'They make their own, with a key that they hold.',
+    });
+  }
+  const agent = requireAgent(look, principalId);
+  requireRole(look.actor, 'admin', "Making an agent's key");
+  refuseOvergrant(look, null, agent);
+}
+
+function withOffspring(look: Look, key: Key): Key[] {
+  return [key, ...look.find(keysByMaker, key.id).flatMap((made) => withOffspring(look, made))];
+}
+
+export const createKey = command({
+  name: 'create_key',
+  summary: "Make an API key: your own or, as an admin, an agent's. It is shown this once.",
+  route: 'POST /v1/keys',
+  allow: { role: 'guest', peopleOnly: true },
+  creates: true,
+  secrets: ['key'],
+  input: z.strictObject({
+    principalId: Reference.optional(),
+    name: Name,
+    expiresAt: z.iso.datetime({ offset: true }).optional(),
+  }),
+  output: KeyView.extend({ key: ShownOnce }),
+  rule(tx, { principalId = tx.actor.id, name, expiresAt: expiry }) {
+    refuseOthersKey(tx, principalId);
+    const expiresAt = expiry === undefined ? null : isoTime(Date.parse(expiry));
+    if (tx.hasPassed(expiresAt)) refuseField('expiresAt', 'must be in the future');
+    const { stored, token } = issueKey(tx, { principalId, name, expiresAt });
+    return { ...presentKey(stored), key: token };
+  },
+});
+
+export const listKeys = query({
+  name: 'list_keys',
+  summary: "List your keys or, as an admin, everyone's.",
+  route: 'GET /v1/keys',
+  allow: { role: 'guest', peopleOnly: true },
+  input: z.strictObject({ principalId: Reference.optional(), ...pageFields }),
+  output: pageOf(KeyView),
+  rule(look, { principalId, ...page }) {
+    const visible = where(principalId ? look.find(keysByPrincipal, principalId) : look.find(keys, WHOLE), (key) =>
+      seesKey(look, key),
+    );
+    return paginate(look, page, { items: visible, keyOf: byId, present: presentKey });
+  },
+});
+
+export const getKey = query({
+  name: 'get_key',
+  summary: 'Read what is known of a key, which is never the key itself.',
+  route: 'GET /v1/keys/{keyId}',
+  allow: { role: 'guest', peopleOnly: true },
+  input: z.strictObject({ keyId: Reference }),
+  output: KeyView,
+  rule: current,
+});
+
+export const revokeKey = command({
+  name: 'revoke_key',
+  summary: 'Revoke a key, from the next request on. `cascade` also revokes the keys that it made.',
+  route: 'DELETE /v1/keys/{keyId}',
+  allow: { role: 'guest', peopleOnly: true },
+  input: z.strictObject({ keyId: Reference, cascade: z.boolean().default(false) }),
+  output: KeyView,
+  current,
+  rule(tx, { keyId, cascade }) {
+    const key = requireKey(tx, keyId);
+    const holder = findPrincipal(tx, key.principalId);
+    if (holder) requireRole(tx.actor, holder.role, `Revoking a key of ${holder.name}`);
+    revokeKeys(tx, cascade ? withOffspring(tx, key) : [key]);
+    return presentKey(key);
+  },
+});

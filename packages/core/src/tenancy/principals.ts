@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { Access, Role } from '../kernel/actor.ts';
+import { entityFields, line, Timestamp } from '../kernel/fields.ts';
+import type { Look } from '../kernel/look.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import { findPrincipal, roleOf } from './access.ts';
+import type { Agent, Member, Principal } from './model.ts';
+
+export const Name = line(200);
+export const Email = z.email({ pattern: z.regexes.unicodeEmail }).max(254);
+export const MOST_PRINCIPALS = 5000;
+
+const shared = {
+  ...entityFields,
+  name: z.string(),
+  role: Role,
+  projectRoles: z.record(z.string(), Access).describe('By project slug.'),
+  createdAt: Timestamp,
+};
+
+export const MemberView = z
+  .object({ ...shared, kind: z.literal('member'), email: z.string(), status: z.enum(['invited', 'active']) })
+  .meta({ id: 'Member' });
+
+export const AgentView = z
+  .object({
+    ...shared,
+    kind: z.literal('agent'),
+    ownerId: z.string(),
+    canRelay: z.boolean(),
+    resumeUrl: z.string().nullable(),
+  })
+  .meta({ id: 'Agent' });
+
+export function requireMember(look: Look, id: string): Member {
+  return (
+    look.tenant.get('member', id) ??
+    refuse('MEMBER_NOT_FOUND', `There is no member ${quoted(id)}.`, { hint: 'list_members gives their ids.' })
+  );
+}
+
+export function requireAgent(look: Look, id: string): Agent {
+  return (
+    look.tenant.get('agent', id) ??
+    refuse('AGENT_NOT_FOUND', `There is no agent ${quoted(id)}.`, { hint: 'list_agents gives their ids.' })
+  );
+}
+
+export function callerOf(look: Look): Principal {
+  return findPrincipal(look.tenant, look.actor.id) ?? requireMember(look, look.actor.id);
+}
+
+export function seesProject(look: Look, projectId: string): boolean {
+  return look.actor.kind === 'operator' || roleOf(look.tenant, callerOf(look), projectId) !== 'none';
+}
+
+/** Refuses ids that name nobody, or no person where only people will do. */
+export function refuseStrangers(look: Look, ids: readonly string[], kind?: 'member'): void {
+  const unresolved = ids.filter((id) => !(kind ? look.tenant.get(kind, id) : findPrincipal(look.tenant, id)));
+  if (unresolved.length === 0) return;
+  refuse('UNKNOWN_REFERENCE', `No ${kind ?? 'member or agent'} has the id ${unresolved.map(quoted).join(', ')}.`, {
+    hint: 'People and agents are named by id: list_members and list_agents give them.',
+    unresolved,
+  });
+}
+
+function presentShared(look: Look, { id, version, name, role, projectRoles, createdAt }: Principal) {
+  const bySlug = Object.entries(projectRoles).flatMap(([projectId, access]) => {
+    const entry = look.tenant.get('projectEntry', projectId);
+    return entry && seesProject(look, projectId) ? [[entry.slug, access] as const] : [];
+  });
+  return { id, version, name, role, projectRoles: Object.fromEntries(bySlug), createdAt };
+}
+
+export function presentMember(look: Look, member: Member): z.output<typeof MemberView> {
+  const { kind, email, invitation } = member;
+  return { ...presentShared(look, member), kind, email, status: invitation ? 'invited' : 'active' };
+}
+
+export function presentAgent(look: Look, agent: Agent): z.output<typeof AgentView> {
+  const { kind, ownerId, canRelay, resumeUrl } = agent;
+  // A URL may carry a credential of the agent's host, so only those who manage the agent see it.
+  const isManager = look.maySee({ only: 'admins', and: [agent.id, ownerId] });
+  return { ...presentShared(look, agent), kind, ownerId, canRelay, resumeUrl: isManager ? resumeUrl : null };
+}

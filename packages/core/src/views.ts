@@ -1,0 +1,22 @@
+import { decisionsByTarget } from './decisions/decisions.ts';
+import type { Index, View } from './kernel/reader.ts';
+import type { Kind } from './kinds.ts';
+import { diagramsByNode, docsByNode } from './plan/attachments.ts';
+import { requirementsByOwner, requirementsByTrace } from './plan/requirements.ts';
+import { storyMapView } from './plan/story-map.ts';
+import { nodesByParent } from './plan/tree.ts';
+import { openQuestionsByTarget } from './questions/questions.ts';
+
+/** Built whole from the outline. The stream processor writes the pieces that changed. */
+export const views: readonly View<unknown>[] = [storyMapView];
+
+/** The indexes whose groups make up the dev-context view. */
+export const storedIndexes: readonly Index<Kind>[] = [
+  nodesByParent,
+  requirementsByOwner,
+  requirementsByTrace,
+  docsByNode,
+  diagramsByNode,
+  decisionsByTarget,
+  openQuestionsByTarget,
+];

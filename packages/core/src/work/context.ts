@@ -1,0 +1,157 @@
+import { z } from 'zod';
+import { decisionsByTarget, newestFirst } from '../decisions/decisions.ts';
+import { Decision } from '../decisions/model.ts';
+import type { Look } from '../kernel/look.ts';
+import { fitting } from '../kernel/page.ts';
+import { WHOLE } from '../kernel/reader.ts';
+import { distinct } from '../kernel/values.ts';
+import { AnsweredFrom } from '../kernel/view-choice.ts';
+import { docsByNode } from '../plan/attachments.ts';
+import type { Node } from '../plan/model.ts';
+import { descriptionOf, NodeView, needDescriptions, presentNode } from '../plan/node-view.ts';
+import { policyOf } from '../plan/project.ts';
+import { inheritedIds, requirementsByTrace, SeenRequirement } from '../plan/requirements.ts';
+import { childIds, lineOf, wbsOf } from '../plan/tree.ts';
+import { openQuestionsByTarget } from '../questions/questions.ts';
+import { Assumption, Note, Submission } from './model.ts';
+import { needTrails, trailOf } from './trail.ts';
+
+const MOST_SIBLINGS = 20;
+/** For each list that nothing else bounds, so that a context stays under a reply's limit whatever is in the plan. */
+const LIST_BYTES = 400_000;
+
+const Neighbour = NodeView.pick({ id: true, title: true, status: true });
+
+export const DevContext = z
+  .object({
+    task: NodeView,
+    ancestors: z.array(
+      NodeView.pick({ id: true, title: true, type: true, wbs: true, status: true, description: true }),
+    ),
+    requirements: z.array(SeenRequirement),
+    decisions: z.array(Decision).describe('Those that name the task, an ancestor or one of these requirements.'),
+    projectDecisions: z.array(Decision).describe('Every other standing decision, as far as the cap allows.'),
+    omittedDecisions: z.int(),
+    openQuestions: z.array(z.object({ id: z.string(), kind: z.string(), text: z.string() })),
+    assumptions: z.array(Assumption),
+    dependencies: z.array(Neighbour.extend({ summary: z.string().nullable() })),
+    siblings: z.array(Neighbour.extend({ assignee: z.string().nullable() })),
+    siblingsTotal: z.int(),
+    docs: z.array(z.object({ id: z.string(), title: z.string() })),
+    notes: z.array(Note),
+    submission: Submission.nullable(),
+    omitted: z
+      .record(z.string(), z.int())
+      .describe('For any other list that was too large, how many of its items are left out.'),
+    version: z.int(),
+    source: AnsweredFrom,
+  })
+  .meta({ id: 'DevContext' });
+export type DevContext = z.output<typeof DevContext>;
+
+function requirementsOf(look: Look, task: Node, line: readonly Node[]): SeenRequirement[] {
+  const bearing = line.toReversed().flatMap(({ id, requires }) => [...requires, ...look.ids(requirementsByTrace, id)]);
+  const direct = new Set([...task.requires, ...look.ids(requirementsByTrace, task.id)]);
+  const inherited = new Set(inheritedIds(look, task));
+  return look
+    .getMany('requirement', distinct([...inherited, ...bearing]))
+    .filter(({ status }) => status !== 'deprecated')
+    .map((each) => ({
+      ...each,
+      inherited: each.ownerNodeId !== task.id && (inherited.has(each.id) || !direct.has(each.id)),
+    }));
+}
+
+/** The two lists share one cap, which the task's own use up first. */
+function decisionsOf(
+  look: Look,
+  targets: readonly string[],
+): Pick<DevContext, 'decisions' | 'projectDecisions' | 'omittedDecisions'> {
+  const cap = policyOf(look).decisionCap;
+  const ownIds = new Set(targets.flatMap((target) => look.ids(decisionsByTarget, target).slice(0, cap)));
+  const otherIds = look
+    .ids(decisionsByTarget, WHOLE)
+    .slice(0, cap)
+    .filter((id) => !ownIds.has(id));
+  look.need('decision', [...ownIds, ...otherIds]);
+  const ranked = [...look.getMany('decision', [...ownIds]).sort(newestFirst), ...look.getMany('decision', otherIds)];
+  const shown = fitting(ranked.slice(0, cap), 2 * LIST_BYTES);
+  return {
+    decisions: shown.filter(({ id }) => ownIds.has(id)),
+    projectDecisions: shown.filter(({ id }) => !ownIds.has(id)),
+    omittedDecisions: look.count(decisionsByTarget, WHOLE) - shown.length,
+  };
+}
+
+/** Those nearest to the task, which are the likeliest to touch its work. */
+function siblingIdsOf(look: Look, { id, parentId }: Node): string[] {
+  const ids = childIds(look, parentId);
+  const start = Math.max(0, Math.min(ids.indexOf(id) - MOST_SIBLINGS / 2, ids.length - MOST_SIBLINGS - 1));
+  return ids.slice(start, start + MOST_SIBLINGS + 1).filter((each) => each !== id);
+}
+
+/** All that whoever builds or reviews a task needs. It reads by key alone, so the stored views can answer it too. */
+export function devContext(look: Look, task: Node): DevContext {
+  const line = lineOf(look, task);
+  const lineIds = line.map(({ id }) => id).reverse();
+  look.needGroups([...lineIds, WHOLE]);
+  const siblingIds = siblingIdsOf(look, task);
+  const dependencyIds = distinct(line.toReversed().flatMap(({ dependsOn }) => dependsOn));
+  look.need('node', [...siblingIds, ...dependencyIds]);
+  const dependencies = look.getMany('node', dependencyIds);
+  needDescriptions(look, line);
+  needTrails(look, [task, ...dependencies]);
+
+  const requirements = requirementsOf(look, task, line);
+  // A decision that was imported may name a requirement by its title.
+  const targets = [...lineIds, ...requirements.flatMap(({ id, title }) => [id, title.normalize('NFC')])].filter(
+    (key) => key !== WHOLE,
+  );
+  look.needGroups(targets);
+  const questions = look.getMany('question', distinct(targets.flatMap((key) => look.ids(openQuestionsByTarget, key))));
+  const docs = look.getMany('doc', distinct(lineIds.flatMap((id) => look.ids(docsByNode, id))));
+  const trail = trailOf(look, task);
+
+  const omitted: DevContext['omitted'] = trail.omittedNotes > 0 ? { notes: trail.omittedNotes } : {};
+  function bounded<T>(name: string, items: T[]): T[] {
+    const kept = fitting(items, LIST_BYTES);
+    if (kept.length < items.length) omitted[name] = items.length - kept.length;
+    return kept;
+  }
+  return {
+    task: presentNode(look, task),
+    ancestors: line.slice(0, -1).map((node) => {
+      const { id, title, type, status } = node;
+      return { id, title, type, wbs: wbsOf(look, node), status, description: descriptionOf(look, node) };
+    }),
+    requirements: bounded('requirements', requirements),
+    ...decisionsOf(look, targets),
+    openQuestions: bounded(
+      'openQuestions',
+      questions.filter(({ audience }) => look.maySee(audience)).map(({ id, kind, text }) => ({ id, kind, text })),
+    ),
+    assumptions: bounded('assumptions', trail.assumptions),
+    dependencies: bounded(
+      'dependencies',
+      dependencies.map((node) => ({
+        id: node.id,
+        title: node.title,
+        status: node.status,
+        summary: trailOf(look, node).submission?.summary ?? null,
+      })),
+    ),
+    siblings: look
+      .getMany('node', siblingIds)
+      .map(({ id, title, status, assignee }) => ({ id, title, status, assignee })),
+    siblingsTotal: childIds(look, task.parentId).length - 1,
+    docs: bounded(
+      'docs',
+      docs.map(({ id, title }) => ({ id, title })),
+    ),
+    notes: trail.notes,
+    submission: trail.submission,
+    omitted,
+    version: Math.max(look.sequence, task.version),
+    source: look.source,
+  };
+}

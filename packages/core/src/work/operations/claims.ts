@@ -1,0 +1,133 @@
+import { z } from 'zod';
+import { Reference, WaitSeconds } from '../../kernel/fields.ts';
+import type { Look } from '../../kernel/look.ts';
+import { command, query } from '../../kernel/operation.ts';
+import { WHOLE } from '../../kernel/reader.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import type { Node } from '../../plan/model.ts';
+import { NodeView, presentNode } from '../../plan/node-view.ts';
+import { LeaseSeconds, policyOf } from '../../plan/project.ts';
+import { requireRelease } from '../../plan/releases.ts';
+import { lineOf, releaseOf, requireNode } from '../../plan/tree.ts';
+import { DevContext, devContext } from '../context.ts';
+import type { Session } from '../model.ts';
+import { nextTask, type Obstacle, obstacleOf, type Scope, Waiting } from '../readiness.ts';
+import { presentSession, SessionView } from '../session-view.ts';
+import { asOfNow, endSession, holderOf, liveSessions, openSession, renew } from '../sessions.ts';
+import { moveTask, refuseHeld } from '../status.ts';
+
+const ScopeInput = z.strictObject({
+  release: Reference.optional(),
+  under: Reference.optional().describe("Only this node's subtree."),
+});
+
+const NoTask = z.object({ task: z.null(), reason: z.enum(['all_done', 'no_ready_task', 'paused']), waiting: Waiting });
+type NoTask = z.output<typeof NoTask>;
+
+const Claim = z.object({ task: NodeView, session: SessionView, context: DevContext });
+
+const REASONS: Record<Obstacle['kind'], (cause: string) => string> = {
+  parent: () => 'it has children, and only they are tasks',
+  done: (cause) => `${cause} is done`,
+  draft: (cause) => `${cause} is a draft`,
+  blocked: (cause) => `${cause} is blocked`,
+  dependencies: (cause) => `it waits for ${cause}`,
+  assigned: (cause) => `it is assigned to ${cause}`,
+  claimed: (cause) => `${cause} holds it`,
+  questions: () => 'it waits for the answer to a question',
+  gates: (cause) => `it is at the gate ${cause}`,
+};
+
+function scopeOf(look: Look, { release, under }: z.output<typeof ScopeInput>): Scope {
+  return { release: release && requireRelease(look, release).id, under: under ? requireNode(look, under) : undefined };
+}
+
+function pick(look: Look, scope: Scope): { task: Node } | NoTask {
+  const { task, waiting } = nextTask(look, scope);
+  if (policyOf(look).paused) return { task: null, reason: 'paused', waiting };
+  if (task) return { task };
+  return {
+    task: null,
+    reason: Object.values(waiting).some((count) => count > 0) ? 'no_ready_task' : 'all_done',
+    waiting,
+  };
+}
+
+function requireReady(tx: Tx, node: Node, takeOver: boolean): Node {
+  const holder = holderOf(tx, node.id);
+  if (takeOver && holder?.principalId === tx.actor.id) endSession(tx, holder, 'cancelled');
+  refuseHeld(tx, node);
+  const obstacle = obstacleOf(tx, node);
+  if (!obstacle) return node;
+  refuse('TASK_NOT_READY', `${node.id} is not ready: ${REASONS[obstacle.kind](obstacle.cause)}.`, {
+    hint: 'Claim without `nodeId` to get the next task that is.',
+    reason: obstacle.kind,
+  });
+}
+
+/** An agent that exited while it waited gets its session back. A hosted one is called instead. */
+function ownResumingSession(look: Look, { release, under }: Scope, named: Node | undefined): Session | undefined {
+  if (look.tenant.get('agent', look.actor.id)?.resumeUrl) return undefined;
+  return look.find(liveSessions, WHOLE).find((session) => {
+    if (session.principalId !== look.actor.id || !session.holdsTask || asOfNow(look, session).state !== 'resuming')
+      return false;
+    const task = look.must('node', session.nodeId ?? '');
+    if (named) return task.id === named.id;
+    return (
+      (!release || releaseOf(look, task) === release) &&
+      (!under || lineOf(look, task).some(({ id }) => id === under.id))
+    );
+  });
+}
+
+function claimOf(tx: Tx, session: Session): z.output<typeof Claim> {
+  const context = devContext(tx, tx.must('node', session.nodeId ?? ''));
+  return { task: context.task, session: presentSession(tx, session), context };
+}
+
+export const getNextTask = query({
+  name: 'get_next_task',
+  summary: 'See which task a claim would get, without claiming it.',
+  route: 'GET /v1/projects/{project}/next-task',
+  allow: { role: 'guest' },
+  input: ScopeInput,
+  output: z.union([z.object({ task: NodeView }), NoTask]),
+  rule(look, scope) {
+    const picked = pick(look, scopeOf(look, scope));
+    return picked.task ? { task: presentNode(look, picked.task) } : picked;
+  },
+});
+
+export const claimNextTask = command({
+  name: 'claim_next_task',
+  summary: 'Take the next ready task, or the one named, with a session and all the context needed to start.',
+  route: 'POST /v1/projects/{project}/claims',
+  allow: { role: 'developer' },
+  input: ScopeInput.extend({
+    nodeId: Reference.optional(),
+    takeOver: z.boolean().default(false).describe('With `nodeId`: end your own earlier session on it, after a crash.'),
+    leaseSeconds: LeaseSeconds.optional(),
+    wait: WaitSeconds.optional().describe('How long to wait for a task to be ready, in seconds.'),
+  }),
+  output: z.union([Claim, NoTask]),
+  wait: { seconds: ({ wait }) => wait, until: ({ task }) => task !== null },
+  rule(tx, { nodeId, takeOver, leaseSeconds, ...narrowing }) {
+    const scope = scopeOf(tx, narrowing);
+    const named = nodeId === undefined ? undefined : requireNode(tx, nodeId);
+    const resumed = ownResumingSession(tx, scope, named);
+    if (resumed) return claimOf(tx, renew(tx, { ...resumed, leaseSeconds: leaseSeconds ?? resumed.leaseSeconds }));
+
+    const picked = named && !policyOf(tx).paused ? { task: requireReady(tx, named, takeOver) } : pick(tx, scope);
+    if (!picked.task) return picked;
+    const { id, title } = picked.task;
+    const session = openSession(
+      tx,
+      { nodeId: id, holdsTask: true, gate: null, goal: `Build ${id}: ${title}` },
+      leaseSeconds,
+    );
+    moveTask(tx, id, { status: 'in-progress' });
+    tx.emit('task.claimed', { nodeId: id, title, sessionId: session.id, gate: null });
+    return claimOf(tx, session);
+  },
+});

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { refOf } from '../../kernel/actor.ts';
+import { line, list, Reference, Remark } from '../../kernel/fields.ts';
+import { command } from '../../kernel/operation.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import { currentNode, NodeView, presentNode } from '../../plan/node-view.ts';
+import { policyOf } from '../../plan/project.ts';
+import { advanceTo } from '../gates.ts';
+import { nextTask } from '../readiness.ts';
+import { currentSession, presentSession, SessionView } from '../session-view.ts';
+import { endSession, requireOwnSession } from '../sessions.ts';
+import { changeTrail } from '../trail.ts';
+
+export const completeTask = command({
+  name: 'complete_task',
+  summary: 'Hand in the work and end the session. The summary is what later tasks and reviewers read.',
+  route: 'POST /v1/projects/{project}/sessions/{sessionId}/complete',
+  allow: { role: 'developer' },
+  input: z.strictObject({ sessionId: Reference, summary: Remark, links: list(line(2000), 20).optional() }),
+  output: z.object({
+    task: NodeView.nullable().describe('Null for a session that held none.'),
+    session: SessionView,
+    cascade: z.array(z.string()).describe('The ancestors that became done.'),
+    nextTask: NodeView.nullable().describe('The next that is ready. It is not claimed.'),
+  }),
+  current: currentSession,
+  rule(tx, { sessionId, summary, links = [] }) {
+    const session = requireOwnSession(tx, sessionId);
+    if (session.state === 'waiting') {
+      refuse('SESSION_WAITING', 'The session waits for the answer to a question.', {
+        hint: 'Call wait_for_resume until it is resumed, or withdraw the question.',
+      });
+    }
+    const ended = presentSession(tx, endSession(tx, session, 'completed'));
+    const nodeId = session.holdsTask ? session.nodeId : null;
+    let cascade: string[] = [];
+    if (nodeId !== null) {
+      changeTrail(tx, nodeId, () => ({ submission: { summary, links, by: refOf(tx.actor), at: tx.timestamp } }));
+      tx.emit('task.completed', { nodeId, title: tx.must('node', nodeId).title, sessionId });
+      cascade = advanceTo(tx, nodeId, policyOf(tx).gates[0]);
+    }
+    const next = policyOf(tx).paused ? null : nextTask(tx, {}).task;
+    return {
+      task: nodeId === null ? null : currentNode(tx, { nodeId }),
+      session: ended,
+      cascade,
+      nextTask: next && presentNode(tx, next),
+    };
+  },
+});

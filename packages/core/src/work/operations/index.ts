@@ -1,0 +1,4 @@
+export * from './claims.ts';
+export * from './complete-task.ts';
+export * from './dev-context.ts';
+export * from './sessions.ts';

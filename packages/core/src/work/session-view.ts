@@ -1,0 +1,19 @@
+import type { z } from 'zod';
+import type { Look } from '../kernel/look.ts';
+import { Session } from './model.ts';
+import { presentResume, ResumeView } from './resume-view.ts';
+import { asOfNow, requireSession } from './sessions.ts';
+
+export const SessionView = Session.omit({ questionIds: true, waitingOn: true, resume: true })
+  .extend({ resume: ResumeView.nullable() })
+  .meta({ id: 'Session' });
+export type SessionView = z.output<typeof SessionView>;
+
+export function presentSession(look: Look, stored: Session): SessionView {
+  const { questionIds: _, waitingOn: __, ...session } = asOfNow(look, stored);
+  return { ...session, resume: presentResume(look, stored) };
+}
+
+export function currentSession(look: Look, { sessionId }: { sessionId: string }): SessionView {
+  return presentSession(look, requireSession(look, sessionId));
+}

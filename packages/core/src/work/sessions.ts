@@ -1,0 +1,104 @@
+import type { Look } from '../kernel/look.ts';
+import { type Index, inOrder } from '../kernel/reader.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import type { Tx } from '../kernel/tx.ts';
+import { policyOf } from '../plan/project.ts';
+import { LIVE_STATES, type Session, type SessionState } from './model.ts';
+
+export const liveSessions = inOrder('session');
+
+const sessionsByTask: Index<'session'> = {
+  kind: 'session',
+  keys: ({ holdsTask, nodeId }) => (holdsTask && nodeId ? [nodeId] : []),
+};
+
+/** Rules never wait for the sweep: a lease that has run out is expired the moment it is read. */
+export function asOfNow(look: Look, session: Session): Session {
+  if (!look.hasPassed(session.leaseExpiresAt)) return session;
+  return { ...session, state: 'expired', leaseExpiresAt: null, endedAt: session.leaseExpiresAt };
+}
+
+export function isLive({ state }: Pick<Session, 'state'>): boolean {
+  return LIVE_STATES.some((live) => live === state);
+}
+
+export function holderOf(look: Look, nodeId: string): Session | undefined {
+  const [id] = look.ids(sessionsByTask, nodeId);
+  const session = id === undefined ? undefined : look.must('session', id);
+  return session && !look.hasPassed(session.leaseExpiresAt) ? session : undefined;
+}
+
+export function requireSession(look: Look, id: string): Session {
+  const session = look.get('session', id) ?? look.get('endedSession', id);
+  if (!session)
+    refuse('SESSION_NOT_FOUND', `There is no session ${quoted(id)}.`, { hint: 'list_sessions gives their ids.' });
+  return asOfNow(look, session);
+}
+
+export function refuseEnded({ id, state }: Session): void {
+  if (isLive({ state })) return;
+  refuse('SESSION_ENDED', `The session ${id} has ended: it is ${state}.`, {
+    hint: 'Stop work on it. claim_next_task starts a new session, on the same task if `nodeId` is still free.',
+    state,
+  });
+}
+
+export function requireOwnSession(look: Look, id: string): Session {
+  const session = requireSession(look, id);
+  if (session.principalId !== look.actor.id) {
+    refuse('FORBIDDEN', `The session ${id} belongs to ${session.principalId}, and only they write in it.`, {
+      hint: 'Use the session that your own claim returned.',
+    });
+  }
+  refuseEnded(session);
+  return session;
+}
+
+/** Any write in a session renews its lease, and counts as the receipt of a resume. */
+export function renew(tx: Tx, session: Session): Session {
+  if (session.state === 'waiting') return session;
+  return tx.put('session', { ...session, state: 'running', leaseExpiresAt: tx.inSeconds(session.leaseSeconds) });
+}
+
+export function aboutSession({ id, principalId, nodeId }: Session): {
+  sessionId: string;
+  principalId: string;
+  nodeId: string | null;
+} {
+  return { sessionId: id, principalId, nodeId };
+}
+
+export function endSession(tx: Tx, session: Session, state: SessionState): Session {
+  tx.delete('session', session.id);
+  if (state === 'expired' || state === 'cancelled') tx.emit(`session.${state}`, aboutSession(session));
+  const endedAt = state === 'expired' ? session.leaseExpiresAt : tx.timestamp;
+  return tx.put('endedSession', { ...session, state, leaseExpiresAt: null, waitingOn: [], endedAt });
+}
+
+export function expireSessions(tx: Tx, sessions: readonly Session[]): void {
+  for (const session of sessions) if (tx.hasPassed(session.leaseExpiresAt)) endSession(tx, session, 'expired');
+}
+
+export function openSession(
+  tx: Tx,
+  run: Pick<Session, 'nodeId' | 'holdsTask' | 'gate' | 'goal'>,
+  seconds?: number,
+): Session {
+  if (run.holdsTask && run.nodeId) expireSessions(tx, tx.find(sessionsByTask, run.nodeId));
+  const leaseSeconds = seconds ?? policyOf(tx).leaseSeconds;
+  return tx.put('session', {
+    ...run,
+    id: tx.newId('ses'),
+    version: tx.version,
+    principalId: tx.actor.id,
+    state: 'running',
+    leaseSeconds,
+    leaseExpiresAt: tx.inSeconds(leaseSeconds),
+    assumptions: [],
+    questionIds: [],
+    waitingOn: [],
+    resume: null,
+    startedAt: tx.timestamp,
+    endedAt: null,
+  });
+}

@@ -1,0 +1,8 @@
+import { createApp } from '@throughline/api';
+import { handle } from 'hono/aws-lambda';
+import { createServices } from './services.ts';
+import { deployedSettings } from './settings.ts';
+
+const { instance, log } = createServices(deployedSettings());
+
+export const handler = handle(createApp(instance, log));

@@ -1,0 +1,30 @@
+import { createApp } from '@throughline/api';
+import { consume, Processor, sweep } from '@throughline/pipeline';
+import type { DynamoDBBatchResponse, DynamoDBStreamEvent, SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import { type Connections, createServices } from './services.ts';
+import type { Settings } from './settings.ts';
+
+export interface Handlers {
+  api(request: Request): Promise<Response>;
+  stream(event: DynamoDBStreamEvent): Promise<DynamoDBBatchResponse>;
+  resume(event: SQSEvent): Promise<SQSBatchResponse>;
+  notify(event: SQSEvent): Promise<SQSBatchResponse>;
+  sweep(): Promise<void>;
+  /** Folds every space whose journal is ahead of its checkpoint. */
+  catchUp(): Promise<void>;
+}
+
+/** All five functions in one process, sharing one cache. */
+export function createHandlers(settings: Settings, connections: Connections): Handlers {
+  const services = createServices(settings, connections);
+  const app = createApp(services.instance, services.log);
+  const processor = new Processor(services, settings.ignoreLeasesBefore);
+  return {
+    api: async (request) => app.fetch(request),
+    stream: (event) => processor.handle(event),
+    resume: (event) => consume(services, event),
+    notify: (event) => consume(services, event),
+    sweep: () => sweep(services, processor),
+    catchUp: () => processor.catchUp(),
+  };
+}

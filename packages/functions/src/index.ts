@@ -1,0 +1,3 @@
+export { createHandlers, type Handlers } from './handlers.ts';
+export type { Connections } from './services.ts';
+export type { Settings } from './settings.ts';

@@ -1,0 +1,33 @@
+import type { QueueUrls } from '@throughline/pipeline';
+import type { Deployment } from '@throughline/store';
+import { z } from 'zod';
+
+export interface Settings extends Deployment {
+  table: string;
+  queues: QueueUrls;
+  /** Epoch milliseconds. For a runtime that knows that no fold from before then is still running. */
+  ignoreLeasesBefore?: number;
+}
+
+const Variables = z.object({
+  THROUGHLINE_TABLE: z.string().min(1),
+  THROUGHLINE_RESUME_QUEUE_URL: z.url(),
+  THROUGHLINE_NOTIFY_QUEUE_URL: z.url(),
+  THROUGHLINE_PUBLIC_URL: z.url(),
+  THROUGHLINE_SECRET: z.string().min(32),
+  THROUGHLINE_OPERATOR_KEY: z.string().min(24).optional(),
+  THROUGHLINE_ALLOW_PRIVATE_TARGETS: z.stringbool().default(false),
+});
+
+export function deployedSettings(): Settings {
+  const { data: variables, error } = Variables.safeParse(process.env);
+  if (error) throw new Error(`The function's environment is not complete:\n${z.prettifyError(error)}`);
+  return {
+    table: variables.THROUGHLINE_TABLE,
+    queues: { resume: variables.THROUGHLINE_RESUME_QUEUE_URL, notify: variables.THROUGHLINE_NOTIFY_QUEUE_URL },
+    publicUrl: variables.THROUGHLINE_PUBLIC_URL.replace(/\/+$/, ''),
+    secret: variables.THROUGHLINE_SECRET,
+    operatorKey: variables.THROUGHLINE_OPERATOR_KEY,
+    allowPrivateTargets: variables.THROUGHLINE_ALLOW_PRIVATE_TARGETS,
+  };
+}

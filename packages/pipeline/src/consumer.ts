@@ -1,0 +1,44 @@
+import { isoTime } from '@throughline/core';
+import { type Delivery, setTimer } from '@throughline/store';
+import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import { isSuccess, tryOnce } from './channels.ts';
+import { Pointer } from './queues.ts';
+import { gapAfter, retryAfterMs, TRY_MS, timerFor } from './schedule.ts';
+import type { Services } from './services.ts';
+import type { Reply } from './signed-call.ts';
+
+function afterTry({ tries: earlier }: Delivery, reply: Reply | null, now: number): Partial<Delivery> {
+  if (!reply) return { state: 'dropped' };
+  const tries = [...earlier, { at: isoTime(now), status: reply.status, error: reply.error }];
+  if (isSuccess(reply)) return { state: 'delivered', tries };
+  const gap = gapAfter(tries.length, Math.random(), retryAfterMs(reply.retryAfter, now));
+  return gap === null ? { state: 'failed', tries } : { dueAt: now + gap, tries };
+}
+
+async function deliver({ instance, deliveries }: Services, { tenantId, deliveryId }: Pointer): Promise<void> {
+  const found = await deliveries.get(tenantId, deliveryId);
+  // Messages repeat and come late. A pending delivery always has a timer, so dropping one loses nothing.
+  if (found?.state !== 'pending' || found.dueAt > instance.now()) return;
+  const delivery = await deliveries.change(found, { dueAt: instance.now() + TRY_MS });
+  if (!delivery) return;
+
+  const outcome = afterTry(delivery, await tryOnce(instance, delivery), instance.now());
+  const changed = await deliveries.change(delivery, outcome);
+  if (changed?.state === 'pending') await setTimer(instance.table, timerFor(changed, changed.dueAt));
+}
+
+/** The resume and notify functions. A receiver's failure is retried by a timer; only our own is reported to SQS. */
+export async function consume(services: Services, { Records }: SQSEvent): Promise<SQSBatchResponse> {
+  const failures = await Promise.all(
+    Records.map(async ({ messageId, body }) => {
+      try {
+        await deliver(services, Pointer.parse(JSON.parse(body)));
+        return [];
+      } catch (error) {
+        services.log.error('a message failed', error, { messageId });
+        return [{ itemIdentifier: messageId }];
+      }
+    }),
+  );
+  return { batchItemFailures: failures.flat() };
+}

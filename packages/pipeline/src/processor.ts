@@ -1,0 +1,67 @@
+import {
+  eachInParallel,
+  Folder,
+  FoldPostponed,
+  Journal,
+  readCheckpoint,
+  type SpaceId,
+  spaceOfPartition,
+  tenantIds,
+  tenantSpace,
+} from '@throughline/store';
+import type { DynamoDBBatchResponse, DynamoDBStreamEvent } from 'aws-lambda';
+import { dispatch } from './outbox.ts';
+import type { Services } from './services.ts';
+
+/** The stream function. Records repeat and have no order across items, so each is only a wake-up that names a space. */
+export class Processor {
+  readonly #folder: Folder;
+
+  constructor(
+    private readonly services: Services,
+    ignoreLeasesBefore?: number,
+  ) {
+    this.#folder = new Folder(
+      services.instance,
+      (space, commits) => dispatch(services, space, commits),
+      ignoreLeasesBefore,
+    );
+  }
+
+  async handle({ Records }: DynamoDBStreamEvent): Promise<DynamoDBBatchResponse> {
+    const firstRecords = new Map<string, string>();
+    for (const { dynamodb } of Records.toReversed())
+      firstRecords.set(dynamodb?.Keys?.pk?.S ?? '', dynamodb?.SequenceNumber ?? '');
+
+    const batchItemFailures: DynamoDBBatchResponse['batchItemFailures'] = [];
+    await eachInParallel([...firstRecords], async ([pk, itemIdentifier]) => {
+      const space = spaceOfPartition(pk);
+      if (space && !(await this.wake(space))) batchItemFailures.push({ itemIdentifier });
+    });
+    return { batchItemFailures };
+  }
+
+  /** False only if the space is neither folded nor has a timer. One that fails must not block the shard that others share. */
+  async wake(space: SpaceId): Promise<boolean> {
+    try {
+      await this.#folder.fold(space);
+      return true;
+    } catch (error) {
+      this.services.log.error('a fold failed', error, { ...space });
+      return error instanceof FoldPostponed;
+    }
+  }
+
+  /** Folds every space that is behind: for a runtime whose stream does not outlive its process. */
+  async catchUp(): Promise<void> {
+    const { table, spaces } = this.services.instance;
+    for await (const tenantId of tenantIds(table)) {
+      const { state } = await spaces.current(tenantSpace(tenantId));
+      const projects = [...state.all('projectEntry')].map(({ id }) => ({ tenantId, projectId: id }));
+      await eachInParallel([tenantSpace(tenantId), ...projects], async (space) => {
+        const { sequence } = await readCheckpoint(table, space);
+        if (await new Journal(table, space).goesPast(sequence)) await this.wake(space);
+      });
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import { Refusal, runDue } from '@throughline/core';
+import {
+  dueTimers,
+  eachInParallel,
+  execute,
+  partitionOf,
+  setTimer,
+  TIMER_SHARDS,
+  type Timer,
+  timerKey,
+} from '@throughline/store';
+import type { Processor } from './processor.ts';
+import { TRY_MS, timerFor } from './schedule.ts';
+import type { Services } from './services.ts';
+
+/** Leaves time, inside the function's timeout, to finish the page in hand. */
+const SWEEP_MS = 40_000;
+
+async function runRules({ instance }: Services, { space }: Timer): Promise<void> {
+  try {
+    await execute(instance, runDue, { caller: { system: space }, input: {} });
+  } catch (error) {
+    if (!(error instanceof Refusal && error.code === 'PROJECT_NOT_FOUND')) throw error;
+  }
+}
+
+async function nudgeDelivery({ instance, deliveries, queues }: Services, { space, ref }: Timer): Promise<void> {
+  const delivery = await deliveries.get(space.tenantId, ref);
+  if (delivery?.state !== 'pending') return;
+  const isDue = delivery.dueAt <= instance.now();
+  // While it is pending, its next timer is written before this one is deleted.
+  await setTimer(instance.table, timerFor(delivery, isDue ? instance.now() + TRY_MS : delivery.dueAt));
+  if (isDue) await queues.announce([delivery]);
+}
+
+async function fire(services: Services, processor: Processor, timer: Timer): Promise<void> {
+  if (timer.purpose === 'rules') return runRules(services, timer);
+  if (timer.purpose === 'delivery') return nudgeDelivery(services, timer);
+  if (!(await processor.wake(timer.space))) throw new Error('a fold could not set its next timer');
+}
+
+/** One firing serves all of a space's timers for its rules, or for its fold. */
+function firings(timers: readonly Timer[]): Timer[][] {
+  const groups = new Map<string, Timer[]>();
+  for (const timer of timers) {
+    const key = [timer.purpose, partitionOf(timer.space), timer.purpose === 'delivery' ? timer.ref : ''].join();
+    groups.set(key, [...(groups.get(key) ?? []), timer]);
+  }
+  return [...groups.values()];
+}
+
+/** Fires the timers that are due. One that fails stays, and is fired by the next sweep. */
+export async function sweep(services: Services, processor: Processor): Promise<void> {
+  const { table, now } = services.instance;
+  const startedAt = now();
+
+  async function sweepShard(shard: number): Promise<void> {
+    for await (const timers of dueTimers(table, shard, startedAt)) {
+      const fired: Timer[] = [];
+      await eachInParallel(firings(timers), async (group) => {
+        const [timer] = group;
+        if (!timer) return;
+        await fire(services, processor, timer).then(
+          () => fired.push(...group),
+          (error) => services.log.error('a timer failed', error, { ...timer.space, purpose: timer.purpose }),
+        );
+      });
+      await table.writeMany(fired.map((timer) => ({ delete: timerKey(timer) })));
+      if (now() > startedAt + SWEEP_MS) return;
+    }
+  }
+  await Promise.all(Array.from({ length: TIMER_SHARDS }, (_, shard) => sweepShard(shard)));
+}

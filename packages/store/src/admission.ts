@@ -1,0 +1,120 @@
+import {
+  type Actor,
+  actorOf,
+  authorise,
+  findProject,
+  identify,
+  namesProject,
+  OPERATOR,
+  type Operation,
+  parseInput,
+  type Received,
+  refuse,
+  refuseField,
+  refuseKey,
+  requireProject,
+  SYSTEM,
+  TENANT_ID_LENGTH,
+  TENANT_PREFIX,
+  tenantOfToken,
+} from '@throughline/core';
+import { listTenant } from './directory.ts';
+import { derivedId, isOperatorKey } from './environment.ts';
+import type { Instance } from './instance.ts';
+import { type SpaceId, tenantSpace } from './keys.ts';
+import type { Space } from './space.ts';
+
+export type Caller = { key: string | undefined } | { system: SpaceId };
+
+/** A call as a door hands it over, unchecked. */
+export interface Call extends Received {
+  caller: Caller;
+  /** The slug. */
+  project?: string | undefined;
+  idempotencyKey?: string | undefined;
+  pageBytes?: number;
+  signal?: AbortSignal;
+}
+
+/** A caller let in to one tenant and, if the call names one, to one project. */
+export interface Admission {
+  tenant: Space;
+  projectId: string | null;
+  /** The project, if its journal was checked along with the tenant's. */
+  checked?: Space | undefined;
+  /** The caller by the tenant's present state, so that a command which waited its turn is checked again. */
+  actor(): Actor;
+  /** The caller in another project of the tenant. */
+  actorIn(projectId: string): Actor;
+}
+
+/** Decides who is calling, in which space, and whether they may. Only this turns a credential into a tenant. */
+export async function admit(instance: Instance, operation: Operation, call: Call): Promise<Admission> {
+  if ('system' in call.caller) return admitSystem(instance, operation, call.caller.system);
+  if (operation.allow === 'anyone') return admitOutsider(instance, operation, call, SYSTEM);
+  const key = call.caller.key ?? refuseKey();
+  if (isOperatorKey(instance.deployment, key)) return admitOutsider(instance, operation, call, OPERATOR);
+  return admitPrincipal(instance, operation, call, key);
+}
+
+async function admitPrincipal(instance: Instance, operation: Operation, call: Call, key: string): Promise<Admission> {
+  const tenantId = tenantOfToken(key) ?? refuseKey();
+  const keyHash = instance.environment.hash(key);
+  const slug = namesProject(operation) ? (call.project ?? refuseField('project', 'is required')) : undefined;
+
+  // The two checks go out together, but a project is never loaded for a caller who is not yet known.
+  const lastSeen = instance.spaces.peek(tenantSpace(tenantId));
+  const guess = lastSeen && slug !== undefined ? findProject(lastSeen.state, slug)?.id : undefined;
+  const hot = guess === undefined ? undefined : instance.spaces.peek({ tenantId, projectId: guess });
+  const [tenant, checked] = await Promise.all([
+    instance.spaces.current(tenantSpace(tenantId)),
+    hot && instance.spaces.current(hot.id),
+  ]);
+
+  const identity = () => identify(tenant.state, keyHash, instance.now());
+  const projectOf = () => (slug === undefined ? null : requireProject(tenant.state, identity().principal, slug).id);
+  const projectId = projectOf();
+  const actorIn = (id: string | null): Actor => actorOf(tenant.state, identity(), id);
+
+  function actor(): Actor {
+    if (projectOf() !== projectId) refuse('PROJECT_NOT_FOUND', 'The project was deleted during this call.');
+    const caller = actorIn(projectId);
+    authorise(caller, operation.name, operation.allow);
+    return caller;
+  }
+  actor();
+  return { tenant, projectId, checked: guess === projectId ? checked : undefined, actor, actorIn };
+}
+
+/** The operator, or someone with only a token: the input names the tenant, or a new one is made. */
+async function admitOutsider(instance: Instance, operation: Operation, call: Call, actor: Actor): Promise<Admission> {
+  authorise(actor, operation.name, operation.allow);
+  const { input } = parseInput(operation, call);
+  const tenantId = operation.tenantOf?.(input) ?? (await newTenantId(instance, operation, call));
+  return fixedAdmission(await instance.spaces.current(tenantSpace(tenantId)), null, actor);
+}
+
+/** An idempotency key always leads to the same tenant, whose space then holds the receipt. */
+async function newTenantId(instance: Instance, operation: Operation, { idempotencyKey }: Call): Promise<string> {
+  const seed = idempotencyKey ?? instance.environment.random(32);
+  const tenantId = TENANT_PREFIX + derivedId(instance.deployment, seed, TENANT_ID_LENGTH);
+  if (operation.type === 'command') await listTenant(instance.table, tenantId);
+  return tenantId;
+}
+
+async function admitSystem(
+  instance: Instance,
+  operation: Operation,
+  { tenantId, projectId }: SpaceId,
+): Promise<Admission> {
+  authorise(SYSTEM, operation.name, operation.allow);
+  const tenant = await instance.spaces.current(tenantSpace(tenantId));
+  if (projectId !== null && !tenant.state.get('projectEntry', projectId)) {
+    refuse('PROJECT_NOT_FOUND', 'The project was deleted.');
+  }
+  return fixedAdmission(tenant, projectId, SYSTEM);
+}
+
+function fixedAdmission(tenant: Space, projectId: string | null, actor: Actor): Admission {
+  return { tenant, projectId, actor: () => actor, actorIn: () => actor };
+}

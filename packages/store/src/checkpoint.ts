@@ -1,0 +1,54 @@
+import { randomUUID } from 'node:crypto';
+import { Head } from '@throughline/core';
+import { z } from 'zod';
+import { checkpointKey, type SpaceId } from './keys.ts';
+import type { Table } from './table.ts';
+
+/** Longer than the stream function's timeout, so that a lease never runs out under a fold that still writes. */
+export const LEASE_MS = 90_000;
+
+const START: Head = { sequence: 0, time: 0 };
+
+const CheckpointItem = z.object({
+  foldedTo: z.string().optional(),
+  leaseId: z.string().optional(),
+  leaseUntil: z.number().optional(),
+});
+
+function headIn({ foldedTo }: z.output<typeof CheckpointItem>): Head {
+  return foldedTo === undefined ? START : Head.parse(JSON.parse(foldedTo));
+}
+
+/** The commit up to which entities and views are written. Some may be ahead of it, and none is behind. */
+export async function readCheckpoint(table: Table, space: SpaceId): Promise<Head> {
+  return headIn(CheckpointItem.parse((await table.get(checkpointKey(space))) ?? {}));
+}
+
+export interface Lease {
+  id: string;
+  until: number;
+  checkpoint: Head;
+  /** The last holder never let go, so the table may hold any part of its work. */
+  followsFailure: boolean;
+}
+
+/** Takes the right to fold a space, unless a lease is in force that runs past `voidUpTo`. */
+export async function takeLease(table: Table, space: SpaceId, now: number, voidUpTo: number): Promise<Lease | null> {
+  const [id, until] = [randomUUID(), now + LEASE_MS];
+  const before = await table.update(checkpointKey(space), 'SET leaseId = :id, leaseUntil = :until', {
+    // `leaseId = :id` is for the SDK's retry of an update that had landed.
+    expression: 'attribute_not_exists(leaseId) OR leaseUntil <= :void OR leaseId = :id',
+    values: { ':id': id, ':until': until, ':void': Math.max(now, voidUpTo) },
+  });
+  if (!before) return null;
+  const item = CheckpointItem.parse(before);
+  return { id, until, checkpoint: headIn(item), followsFailure: item.leaseId !== undefined };
+}
+
+/** Moves the checkpoint and lets the lease go, in one write. It does nothing if the lease has passed to another. */
+export async function releaseLease(table: Table, space: SpaceId, lease: Lease, head: Head): Promise<void> {
+  await table.update(checkpointKey(space), 'SET foldedTo = :head REMOVE leaseId, leaseUntil', {
+    expression: 'leaseId = :id',
+    values: { ':id': lease.id, ':head': JSON.stringify(head) },
+  });
+}

@@ -1,0 +1,104 @@
+import { type Commit, type Occasion, refuse, Tx } from '@throughline/core';
+import { backOff } from './batches.ts';
+import { type Draft, draft } from './journal.ts';
+import type { Space } from './space.ts';
+
+const PATIENCE_MS = 10_000;
+const HOLD_MS = 9_000;
+/** A command this big is slow enough to lose every race against small ones. */
+const MANY_CHANGES = 200;
+
+/** One command's effort to land: run the rule at sequence n, put commit n + 1 if its slot is free, or try again. */
+class Attempt<T> {
+  readonly #deadline: number;
+  /** The sequence of the hold that this command committed. */
+  #hold: number | null = null;
+
+  constructor(
+    private readonly space: Space,
+    private readonly occasion: () => Occasion,
+    private readonly rule: (tx: Tx) => T,
+  ) {
+    this.#deadline = occasion().now + PATIENCE_MS;
+  }
+
+  async land(): Promise<T> {
+    try {
+      return await this.#land();
+    } finally {
+      // The next commit ends a hold, so an empty one spares the others its nine seconds.
+      if (this.#isHolding()) await this.#append(this.#empty({})).catch(() => false);
+    }
+  }
+
+  async #land(): Promise<T> {
+    for (let losses = 0; ; ) {
+      await this.#waitOutHold();
+      const { result, commit } = await this.space.satisfy(() => Tx.run(this.space.state, this.occasion(), this.rule));
+      if (!commit) return result;
+      if (this.#isHeldByAnother()) continue;
+
+      const drafted = draft(commit);
+      const isSlow = drafted.needsParts || (losses > 0 && commit.changes.length > MANY_CHANGES);
+      if (isSlow && !this.#isHolding()) await this.#takeHold();
+      else if (await this.#append(drafted)) return result;
+      else await this.#recover(++losses);
+    }
+  }
+
+  /** Without a hold, a big import would never win a slot against busy agents. */
+  async #takeHold(): Promise<void> {
+    for (let losses = 1; ; losses++) {
+      await this.#waitOutHold();
+      const hold = this.#empty({ holdUntil: this.occasion().now + HOLD_MS });
+      if (await this.#append(hold)) {
+        this.#hold = hold.commit.sequence;
+        return;
+      }
+      await this.#recover(losses);
+    }
+  }
+
+  #empty(fields: Pick<Commit, 'holdUntil'>): Draft {
+    return draft({ ...Tx.emptyCommit(this.space.state, this.occasion()), ...fields });
+  }
+
+  async #append(drafted: Draft): Promise<boolean> {
+    const hasLanded = await this.space.journal.append(drafted);
+    if (hasLanded) this.space.apply(drafted);
+    return hasLanded;
+  }
+
+  #isHolding(): boolean {
+    return this.#hold === this.space.state.sequence;
+  }
+
+  #isHeldByAnother(): boolean {
+    return !this.#isHolding() && (this.space.state.head.holdUntil ?? 0) > this.occasion().now;
+  }
+
+  async #waitOutHold(): Promise<void> {
+    this.#refuseIfLate();
+    while (this.#isHeldByAnother()) await this.#recover(5);
+  }
+
+  async #recover(losses: number): Promise<void> {
+    this.#refuseIfLate();
+    await backOff(losses - 1, 50);
+    await this.space.catchUp();
+  }
+
+  #refuseIfLate(): void {
+    if (this.occasion().now <= this.#deadline) return;
+    refuse('BUSY', 'Too many writes are competing for this project. Nothing was written.', {
+      hint: 'Send the same call again in a moment.',
+      retryAfterSeconds: 1,
+    });
+  }
+}
+
+/** Commits a rule's changes whole and once, or not at all. `occasion` is asked anew for every run. */
+export function commitRule<T>(space: Space, occasion: () => Occasion, rule: (tx: Tx) => T): Promise<T> {
+  const attempt = new Attempt(space, occasion, rule);
+  return space.inTurn(() => attempt.land());
+}

@@ -1,0 +1,135 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  type Command,
+  Look,
+  type Occasion,
+  type Operation,
+  type Outcome,
+  type Parsed,
+  parseInput,
+  perform,
+  type Query,
+  type Sources,
+  type Survey,
+} from '@throughline/core';
+import { type Admission, admit, type Call } from './admission.ts';
+import { commitRule } from './commit-loop.ts';
+import type { Instance } from './instance.ts';
+import { Journal } from './journal.ts';
+import type { SpaceId } from './keys.ts';
+
+/** How soon a long poll sees a commit of another instance. Its own instance's wake it at once. */
+const POLL_MS = 500;
+
+/** One admitted call, and the ways to run each type of operation for it. */
+class Run {
+  readonly spaceId: SpaceId;
+
+  constructor(
+    private readonly instance: Instance,
+    private readonly admission: Admission,
+    private readonly call: Call,
+    { space }: Pick<Operation, 'space'>,
+  ) {
+    this.spaceId = {
+      tenantId: admission.tenant.id.tenantId,
+      projectId: space === 'tenant' ? null : admission.projectId,
+    };
+  }
+
+  async command<Input, Output>(
+    command: Command<Input, Output>,
+    parsed: Parsed<Input>,
+    canWait: boolean,
+  ): Promise<Outcome<Output>> {
+    const { tenant, checked } = this.admission;
+    const { projectId } = this.spaceId;
+    const space = projectId === null ? tenant : await this.instance.project(tenant, projectId, checked);
+    const order = { ...parsed, idempotencyKey: this.call.idempotencyKey, canWait };
+    return commitRule(
+      space,
+      () => this.#occasion(),
+      (tx) => perform(tx, command, order),
+    );
+  }
+
+  query<Input, Output>(query: Query<Input, Output>, input: Input): Promise<Output> {
+    return this.#read((look) => query.rule(look, input), query.fromViews?.(input));
+  }
+
+  async survey<Input, Output>(survey: Survey<Input, Output>, input: Input): Promise<Output> {
+    const { instance, admission, spaceId } = this;
+    const journal = new Journal(instance.table, spaceId);
+    const openOwnSpace = async (): Promise<void> => {
+      if (admission.checked || spaceId.projectId === null || (await journal.goesPast(0))) return;
+      await instance.project(admission.tenant, spaceId.projectId);
+    };
+    const sources: Sources = {
+      occasion: this.#occasion(),
+      read: (rule) => this.#read(rule),
+      readProject: (projectId, rule) =>
+        instance.readProject(admission.tenant, projectId, { fromViews: 'when-cold' }, (reader) =>
+          rule(new Look(reader, { ...this.#occasion(), projectId, actor: admission.actorIn(projectId) })),
+        ),
+      async *records(sequence) {
+        if (admission.checked && admission.checked.state.sequence < sequence) return;
+        await openOwnSpace();
+        yield* journal.records(sequence);
+      },
+      commit: (sequence) => journal.commit(sequence),
+    };
+    return survey.rule(sources, input);
+  }
+
+  #read<T>(rule: (look: Look) => T, fromViews?: 'always' | 'when-cold'): Promise<T> {
+    const { tenant, checked } = this.admission;
+    const { projectId } = this.spaceId;
+    if (projectId === null) return tenant.satisfy(() => rule(new Look(tenant.state, this.#occasion())));
+    return this.instance.readProject(tenant, projectId, { fromViews, checked }, (reader) =>
+      rule(new Look(reader, this.#occasion())),
+    );
+  }
+
+  #occasion(): Occasion {
+    const { tenant, projectId, actor } = this.admission;
+    return this.instance.occasion(tenant, projectId, actor(), this.call.pageBytes);
+  }
+}
+
+async function runOnce<Input, Output>(
+  run: Run,
+  operation: Operation<Input, Output>,
+  parsed: Parsed<Input>,
+  canWait: boolean,
+): Promise<Outcome<Output>> {
+  if (operation.type === 'command') return run.command(operation, parsed, canWait);
+  const body = await (operation.type === 'query'
+    ? run.query(operation, parsed.input)
+    : run.survey(operation, parsed.input));
+  return { body, isCreated: false, isReplay: false };
+}
+
+/** The one way to run an operation: authentication, authorisation, parsing, receipts, retries and long polls. */
+export async function execute<Input, Output>(
+  instance: Instance,
+  operation: Operation<Input, Output>,
+  call: Call,
+): Promise<Outcome<Output>> {
+  let admission = await admit(instance, operation, call);
+  const parsed = parseInput(operation, call);
+  const deadline = performance.now() + 1000 * (operation.wait?.seconds(parsed.input) ?? 0);
+  for (;;) {
+    const run = new Run(instance, admission, call, operation);
+    const seen = instance.spaces.peek(run.spaceId)?.state.sequence;
+    const canWait = performance.now() < deadline;
+    const outcome = await runOnce(run, operation, parsed, canWait);
+    if (!canWait || outcome.isReplay || operation.wait?.until(outcome.body)) return outcome;
+
+    const space = instance.spaces.peek(run.spaceId);
+    const pause = Math.min(POLL_MS, deadline - performance.now());
+    await (space ? space.changeAfter(seen ?? space.state.sequence, pause) : sleep(Math.max(0, pause)));
+    // Nobody is left to hear of a task that the next run might claim.
+    if (call.signal?.aborted) return outcome;
+    admission = await admit(instance, operation, call);
+  }
+}

@@ -1,0 +1,172 @@
+import { randomUUID } from 'node:crypto';
+import { type Change, type Commit, type Kind, kinds } from '@throughline/core';
+import { LRUCache } from 'lru-cache';
+import { LEASE_MS, type Lease, releaseLease, takeLease } from './checkpoint.ts';
+import { EntityItems, entityWrite } from './entity-items.ts';
+import type { Instance } from './instance.ts';
+import { partitionOf, type SpaceId } from './keys.ts';
+import { Space } from './space.ts';
+import { CACHE_BYTES } from './space-cache.ts';
+import type { Write } from './table.ts';
+import { setTimer, timerItem } from './timers.ts';
+import {
+  alteredSlices,
+  altersBuiltPieces,
+  builtPieces,
+  difference,
+  type Pieces,
+  pieceWrites,
+  slicePieces,
+  storedPieces,
+} from './view-writes.ts';
+
+const COMMITS_PER_FOLD = 500;
+/** No batch starts later than this before the lease's end, so none can land after the next holder's. */
+const LEASE_MARGIN_MS = 30_000;
+
+/** Creates the deliveries that these commits call for. It may be given the same commits again. */
+export type Dispatch = (space: SpaceId, commits: readonly Commit[]) => Promise<void>;
+
+/** A space at its checkpoint, with the built pieces that the table holds for it, if they are known. */
+interface Folded {
+  space: Space;
+  built?: Pieces | undefined;
+}
+
+/** What some commits come to: only the final value of each entity is written. */
+interface Progress {
+  commits: Commit[];
+  changes: Map<string, Change>;
+  slices: Set<string>;
+}
+
+function timerWrites<K extends Kind>(space: SpaceId, { kind, entity }: Change<K>): Write[] {
+  const dueAt = entity && kinds[kind].dueAt?.(entity);
+  if (!entity || !dueAt) return [];
+  return [
+    { put: timerItem({ at: Date.parse(dueAt), purpose: 'rules', space, ref: `${entity.version}#${entity.id}` }) },
+  ];
+}
+
+/** Brings a space's entity items, views and timers up to its journal. Twice, late or out of order gives the same table. */
+export class Folder {
+  readonly #folded = new LRUCache<string, Folded>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ space }) => space.bytes,
+  });
+
+  constructor(
+    private readonly instance: Instance,
+    private readonly dispatch: Dispatch,
+    /** Leases taken before this time are known to have no living holder. */
+    private readonly ignoreLeasesBefore: number = 0,
+  ) {}
+
+  /** Throws if it fails, having left its lease to expire and set a timer for then. */
+  async fold(id: SpaceId): Promise<void> {
+    for (let isBehind = true; isBehind; ) {
+      const space = await this.#underLease(id, (lease) => this.#foldNext(id, lease));
+      // A wake-up that found the lease taken is relying on this last look.
+      isBehind = space !== null && (await space.journal.goesPast(space.state.sequence));
+    }
+  }
+
+  /** Makes entities and views again from the journal alone. False if a fold holds the lease. */
+  async rebuild(id: SpaceId): Promise<boolean> {
+    const rebuilt = await this.#underLease(id, async (lease) => {
+      const space = await Space.fromItems(this.instance.table, id, { sequence: 0, time: 0 });
+      const progress = await this.#advance(space, undefined, lease.checkpoint.sequence);
+      for await (const { kind, id: entityId } of new EntityItems(this.instance.table, id).keys()) {
+        const key = `${kind}#${entityId}`;
+        if (!progress.changes.has(key)) progress.changes.set(key, { kind, id: entityId, entity: null, previous: 0 });
+      }
+      return this.#write({ space }, lease, progress);
+    });
+    if (rebuilt) await this.fold(id);
+    return rebuilt !== null;
+  }
+
+  async #underLease(id: SpaceId, work: (lease: Lease) => Promise<Folded>): Promise<Space | null> {
+    const { table, now } = this.instance;
+    // Set when the lease is taken or left to expire: its holder may be dead, and no other wake-up may come.
+    const tryAgainLater = (): Promise<void> =>
+      setTimer(table, { at: now() + LEASE_MS, purpose: 'fold', space: id, ref: randomUUID() });
+    try {
+      const lease = await takeLease(table, id, now(), this.ignoreLeasesBefore + LEASE_MS - 1);
+      if (lease) {
+        const folded = await work(lease);
+        await releaseLease(table, id, lease, folded.space.state.head);
+        this.#folded.set(partitionOf(id), folded);
+        return folded.space;
+      }
+    } catch (error) {
+      await tryAgainLater();
+      throw new FoldPostponed(error);
+    }
+    await tryAgainLater();
+    return null;
+  }
+
+  async #foldNext(id: SpaceId, lease: Lease): Promise<Folded> {
+    const { space, built } = await this.#atCheckpoint(id, lease);
+    // After a failure, items may be ahead by as much as a rebuild, so the fold must go to the journal's end.
+    if (lease.followsFailure) return this.#write({ space }, lease, await this.#advance(space));
+    const before = built ?? builtPieces(id, space.state);
+    return this.#write({ space, built: before }, lease, await this.#advance(space, COMMITS_PER_FOLD));
+  }
+
+  async #atCheckpoint(id: SpaceId, { checkpoint }: Lease): Promise<Folded> {
+    const folded = this.#folded.get(partitionOf(id));
+    // It is about to run ahead of the table, and is kept again only if the fold succeeds.
+    this.#folded.delete(partitionOf(id));
+    const behind = checkpoint.sequence - (folded?.space.state.sequence ?? 0);
+    if (!folded || behind < 0 || behind > COMMITS_PER_FOLD) {
+      return { space: await Space.fromItems(this.instance.table, id, checkpoint) };
+    }
+    if (behind === 0) return folded;
+    await this.#advance(folded.space, behind);
+    return { space: folded.space };
+  }
+
+  /** Commits up to `dispatched` have had their deliveries, so a rebuild sends nothing twice. */
+  async #advance(space: Space, most?: number, dispatched = 0): Promise<Progress> {
+    const progress: Progress = { commits: [], changes: new Map(), slices: new Set() };
+    for await (const entry of space.journal.entries(space.state.sequence + 1, most)) {
+      for (const change of entry.commit.changes) {
+        for (const key of alteredSlices(space.state, change)) progress.slices.add(key);
+        progress.changes.set(`${change.kind}#${change.id}`, change);
+      }
+      space.apply(entry);
+      if (entry.commit.sequence > dispatched) progress.commits.push(entry.commit);
+    }
+    return progress;
+  }
+
+  /** Without `built`, nothing is assumed of the stored pieces: they are read and compared. */
+  async #write({ space, built }: Folded, lease: Lease, progress: Progress): Promise<Folded> {
+    const { id, state } = space;
+    const { table, now } = this.instance;
+    const changes = [...progress.changes.values()];
+    const rebuilt = built?.size && !changes.some(altersBuiltPieces) ? built : builtPieces(id, state);
+    const pieces = built
+      ? new Map([...difference(built, rebuilt), ...slicePieces(id, state, progress.slices)])
+      : difference(await storedPieces(table, id), new Map([...rebuilt, ...slicePieces(id, state)]));
+    const writes = [
+      ...changes.flatMap((change) => [entityWrite(id, change), ...timerWrites(id, change)]),
+      ...pieceWrites(id, pieces),
+    ];
+
+    await this.dispatch(id, progress.commits);
+    await table.writeMany(writes, () => {
+      if (now() > lease.until - LEASE_MARGIN_MS) throw new Error('the fold ran too close to the end of its lease');
+    });
+    return { space, built: rebuilt };
+  }
+}
+
+/** A fold failed, and a timer will try it again: the stream need not. */
+export class FoldPostponed extends Error {
+  constructor(cause: unknown) {
+    super('a fold failed, and is tried again when its lease expires', { cause });
+  }
+}

@@ -1,0 +1,14 @@
+export type { Call, Caller } from './admission.ts';
+export { eachInParallel } from './batches.ts';
+export { readCheckpoint } from './checkpoint.ts';
+export { Deliveries, type Delivery, type Try } from './deliveries.ts';
+export { tenantIds } from './directory.ts';
+export type { Deployment } from './environment.ts';
+export { execute } from './execute.ts';
+export { type Dispatch, Folder, FoldPostponed } from './fold.ts';
+export { Instance } from './instance.ts';
+export { Journal } from './journal.ts';
+export { partitionOf, type SpaceId, spaceOfPartition, TIMER_SHARDS, tenantSpace } from './keys.ts';
+export { jsonLog, type Log } from './log.ts';
+export { Table } from './table.ts';
+export { dueTimers, setTimer, type Timer, timerKey } from './timers.ts';

@@ -1,0 +1,76 @@
+import { type Actor, type Environment, limits, type Occasion, openProject, type Reader } from '@throughline/core';
+import { commitRule } from './commit-loop.ts';
+import { type Deployment, environmentOf } from './environment.ts';
+import type { SpaceId } from './keys.ts';
+import type { Space } from './space.ts';
+import { SpaceCache } from './space-cache.ts';
+import { readFromViews } from './stored-views.ts';
+import type { Table } from './table.ts';
+
+export interface InstanceOptions {
+  table: Table;
+  deployment: Deployment;
+  clock?: () => number;
+  cacheBytes?: number;
+}
+
+/** One process's hold on the table: its cache, its clock and its settings. */
+export class Instance {
+  readonly table: Table;
+  readonly deployment: Deployment;
+  readonly environment: Environment;
+  readonly spaces: SpaceCache;
+  readonly now: () => number;
+
+  constructor({ table, deployment, clock = Date.now, cacheBytes }: InstanceOptions) {
+    this.table = table;
+    this.deployment = deployment;
+    this.environment = environmentOf(deployment);
+    this.spaces = new SpaceCache(table, cacheBytes);
+    this.now = clock;
+  }
+
+  occasion(tenant: Space, projectId: string | null, actor: Actor, pageBytes: number = limits.pageBytes): Occasion {
+    const { environment } = this;
+    return {
+      actor,
+      now: this.now(),
+      tenantId: tenant.id.tenantId,
+      projectId,
+      tenant: tenant.state,
+      pageBytes,
+      environment,
+    };
+  }
+
+  /** A project, up to date. Whoever first finds its journal empty commits the first state that its tenant holds. */
+  async project(tenant: Space, projectId: string, checked?: Space): Promise<Space> {
+    const space = checked ?? (await this.spaces.current({ tenantId: tenant.id.tenantId, projectId }));
+    if (space.state.sequence > 0) return space;
+    const entry = tenant.state.must('projectEntry', projectId);
+    const creator: Actor = { ...entry.createdBy, role: 'developer', keyId: null };
+    await commitRule(
+      space,
+      () => this.occasion(tenant, projectId, creator),
+      (tx) => openProject(tx, entry),
+    );
+    this.spaces.keep(space);
+    return space;
+  }
+
+  /** Reads a project, sparing the load of one that is not in memory if its views can answer. */
+  async readProject<T>(
+    tenant: Space,
+    projectId: string,
+    { fromViews, checked }: { fromViews?: 'always' | 'when-cold' | undefined; checked?: Space | undefined },
+    rule: (reader: Reader) => T,
+  ): Promise<T> {
+    const id: SpaceId = { tenantId: tenant.id.tenantId, projectId };
+    if (fromViews === 'always' || (fromViews === 'when-cold' && !this.spaces.peek(id))) {
+      const stored = await readFromViews(this.table, id, rule);
+      if (stored) return stored.result;
+    }
+    const space = await this.project(tenant, projectId, checked);
+    return space.satisfy(() => rule(space.state));
+  }
+}

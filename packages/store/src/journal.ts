@@ -1,0 +1,120 @@
+import { Commit, CommitRecord } from '@throughline/core';
+import { z } from 'zod';
+import { backOff, eachInParallel } from './batches.ts';
+import { fitsItem, ITEM_BYTES, Packed, pack, unpack } from './codec.ts';
+import { LOG_PREFIX, logKey, partitionOf, partKey, partPrefix, type SpaceId } from './keys.ts';
+import { HIGHEST, IF_ABSENT, type Item, type Table, withPrefix } from './table.ts';
+
+/** Raised by any change to stored commits that older code could not read. */
+const FORMAT = 1;
+const MOST_PUT_TRIES = 4;
+
+const LogItem = z.object({
+  format: z.literal(FORMAT, 'this commit was written by a newer Throughline: upgrade before reading it'),
+  commitId: z.string(),
+  data: Packed.optional(),
+  parts: z.int().optional(),
+});
+
+/** A commit with its size in memory, which bounds the cache. */
+export interface Entry {
+  commit: Commit;
+  bytes: number;
+}
+
+export interface Draft extends Entry {
+  packed: Packed;
+  needsParts: boolean;
+}
+
+export function draft(commit: Commit): Draft {
+  const json = JSON.stringify(commit);
+  const packed = pack(json);
+  return { commit, bytes: json.length, packed, needsParts: !fitsItem(packed) };
+}
+
+/** A space's commits, one to a numbered slot. The journal is the truth: all else in the table is made from it. */
+export class Journal {
+  constructor(
+    private readonly table: Table,
+    private readonly space: SpaceId,
+  ) {}
+
+  /** True if the commit is in its slot, and false if another is. */
+  async append({ commit, packed, needsParts }: Draft): Promise<boolean> {
+    const key = logKey(this.space, commit.sequence);
+    const body = needsParts ? { parts: await this.#writeParts(commit.id, Buffer.from(packed)) } : { data: packed };
+    for (let tries = 1; ; tries++) {
+      let failure: unknown;
+      try {
+        if (await this.table.put({ ...key, format: FORMAT, commitId: commit.id, ...body }, IF_ABSENT)) return true;
+      } catch (error) {
+        failure = error;
+      }
+      // A put whose reply was lost may have landed, and the SDK's retry then fails on our own commit.
+      const occupant = await this.table.get(key);
+      if (occupant) return occupant.commitId === commit.id;
+      if (tries === MOST_PUT_TRIES) throw failure ?? new Error('a journal slot is neither free nor taken');
+      await backOff(tries, 200);
+    }
+  }
+
+  async *entries(from: number, most?: number): AsyncIterable<Entry> {
+    for await (const json of this.#read(from, most))
+      yield { commit: Commit.parse(JSON.parse(json)), bytes: json.length };
+  }
+
+  /** In small pages, since a feed seldom reads far. */
+  async *records(from: number): AsyncIterable<CommitRecord> {
+    for await (const json of this.#read(from, undefined, 250)) yield CommitRecord.parse(JSON.parse(json));
+  }
+
+  async commit(sequence: number): Promise<Commit> {
+    const item = await this.table.get(logKey(this.space, sequence));
+    if (!item) throw new Error(`the journal has no commit ${sequence}`);
+    return Commit.parse(JSON.parse(await this.#open(item)));
+  }
+
+  /** Slots are filled in order, so the next one tells whether there is anything at all. */
+  async goesPast(sequence: number): Promise<boolean> {
+    return (await this.table.get(logKey(this.space, sequence + 1))) !== undefined;
+  }
+
+  async *#read(from: number, most?: number, limit?: number): AsyncIterable<string> {
+    const { pk, sk } = logKey(this.space, from);
+    const to = most === undefined ? LOG_PREFIX + HIGHEST : logKey(this.space, from + most - 1).sk;
+    let expected = from;
+    for await (const item of this.table.query({ pk, from: sk, to, ...(limit && { limit }) })) {
+      if (item.sk !== logKey(this.space, expected).sk) throw new JournalGap(expected);
+      expected++;
+      yield this.#open(item);
+    }
+  }
+
+  async #open(item: Item): Promise<string> {
+    const { commitId, data, parts } = LogItem.parse(item);
+    if (data !== undefined) return unpack(data);
+    const slices: Uint8Array[] = [];
+    for await (const part of this.table.query(withPrefix(partitionOf(this.space), partPrefix(commitId)))) {
+      slices.push(z.instanceof(Uint8Array).parse(part.data));
+    }
+    if (slices.length !== parts) throw new Error(`commit ${commitId} has ${slices.length} of its ${parts} parts`);
+    return unpack(Buffer.concat(slices));
+  }
+
+  /** Parts go first: until the slot names them, they are not part of anything. */
+  async #writeParts(commitId: string, bytes: Uint8Array): Promise<number> {
+    const parts = Array.from({ length: Math.ceil(bytes.length / ITEM_BYTES) }, (_, part) => ({
+      ...partKey(this.space, commitId, part),
+      data: bytes.subarray(part * ITEM_BYTES, (part + 1) * ITEM_BYTES),
+    }));
+    await eachInParallel(parts, (part) => this.table.put(part));
+    return parts.length;
+  }
+}
+
+export class JournalGap extends Error {
+  constructor(sequence: number) {
+    super(`the journal skips commit ${sequence}`);
+  }
+}

@@ -1,0 +1,93 @@
+import { type Kind, kinds } from '@throughline/core';
+
+export interface Key {
+  pk: string;
+  sk: string;
+}
+
+/** One partition with a journal of its own: a tenant, or one of its projects. */
+export interface SpaceId {
+  tenantId: string;
+  projectId: string | null;
+}
+
+export const LOG_PREFIX = 'LOG#';
+export const OUTLINE_PREFIX = 'OUTLINE#';
+export const DETAIL_PREFIX = 'DETAIL#';
+export const VIEW_PREFIX = 'VIEW#';
+export const DIRECTORY_PARTITION = 'TENANTS';
+export const TIMER_SHARDS = 4;
+
+/** Without this check, an id holding `#` could spell another space's partition. */
+function segment(id: string): string {
+  if (!/^[\w-]+$/.test(id)) throw new Error('a partition key was to be built from something that is not an id');
+  return id;
+}
+
+/** Sort keys compare as text, so numbers in them have a fixed width. */
+function padded(number: number, width: number): string {
+  return String(number).padStart(width, '0');
+}
+
+export function partitionOf({ tenantId, projectId }: SpaceId): string {
+  return projectId === null ? `T#${segment(tenantId)}` : `T#${segment(tenantId)}#P#${segment(projectId)}`;
+}
+
+export function spaceOfPartition(pk: string): SpaceId | null {
+  const [, tenantId, projectId] = /^T#([\w-]+)(?:#P#([\w-]+))?$/.exec(pk) ?? [];
+  return tenantId === undefined ? null : { tenantId, projectId: projectId ?? null };
+}
+
+export function tenantSpace(tenantId: string): SpaceId {
+  return { tenantId, projectId: null };
+}
+
+export function logKey(space: SpaceId, sequence: number): Key {
+  return { pk: partitionOf(space), sk: LOG_PREFIX + padded(sequence, 12) };
+}
+
+export function partPrefix(commitId: string): string {
+  return `PART#${commitId}#`;
+}
+
+export function partKey(space: SpaceId, commitId: string, part: number): Key {
+  return { pk: partitionOf(space), sk: partPrefix(commitId) + padded(part, 4) };
+}
+
+export function checkpointKey(space: SpaceId): Key {
+  return { pk: partitionOf(space), sk: 'CHECKPOINT' };
+}
+
+/** A Query pays for whole items, so the outline has a prefix that no detail shares. */
+export function kindPrefix(kind: Kind): string {
+  return `${kinds[kind].isOutline ? OUTLINE_PREFIX : DETAIL_PREFIX}${kind}#`;
+}
+
+export function entityKey(space: SpaceId, kind: Kind, id: string): Key {
+  return { pk: partitionOf(space), sk: kindPrefix(kind) + id };
+}
+
+export function pieceKey(space: SpaceId, view: string, key: string): Key {
+  return { pk: partitionOf(space), sk: `${VIEW_PREFIX}${view}#${key}` };
+}
+
+export function outboxPartition(tenantId: string): string {
+  return `T#${segment(tenantId)}#OUT`;
+}
+
+export function deliveryKey(tenantId: string, deliveryId: string): Key {
+  return { pk: outboxPartition(tenantId), sk: deliveryId };
+}
+
+export function timerPartition(shard: number): string {
+  return `DUE#${shard}`;
+}
+
+export function directoryKey(tenantId: string): Key {
+  return { pk: DIRECTORY_PARTITION, sk: segment(tenantId) };
+}
+
+/** DynamoDB refuses a longer sort key, and a caller's made-up id must be merely absent. */
+export function isStorable({ sk }: Key): boolean {
+  return Buffer.byteLength(sk) <= 1024;
+}

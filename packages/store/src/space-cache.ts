@@ -1,0 +1,59 @@
+import { LRUCache } from 'lru-cache';
+import { readCheckpoint } from './checkpoint.ts';
+import { JournalGap } from './journal.ts';
+import { partitionOf, type SpaceId } from './keys.ts';
+import { Space } from './space.ts';
+import type { Table } from './table.ts';
+
+/** Counted as JSON, which takes about three times as much memory once parsed. */
+export const CACHE_BYTES = 96 * 1024 * 1024;
+
+/** An instance's hot spaces. None is trusted without a look at its journal. */
+export class SpaceCache {
+  readonly #hot: LRUCache<string, { space: Space }>;
+  readonly #loading = new Map<string, Promise<Space>>();
+
+  constructor(
+    private readonly table: Table,
+    maxBytes: number = CACHE_BYTES,
+  ) {
+    this.#hot = new LRUCache({ maxSize: maxBytes, sizeCalculation: ({ space }) => space.bytes });
+  }
+
+  /** The space as it was when last used, if it is in memory. */
+  peek(id: SpaceId): Space | undefined {
+    return this.#hot.peek(partitionOf(id))?.space;
+  }
+
+  /** The space with every commit that was acknowledged before this call. */
+  async current(id: SpaceId): Promise<Space> {
+    const key = partitionOf(id);
+    // A load may be shared, but each caller's look at the journal must start after its own call did.
+    const space = this.peek(id) ?? (await this.#load(id));
+    try {
+      await space.catchUp();
+    } catch (error) {
+      if (error instanceof JournalGap) this.#hot.delete(key);
+      throw error;
+    }
+    // A made-up key names an empty space, which must not push out real ones.
+    if (space.state.sequence > 0) this.keep(this.peek(id) ?? space);
+    return space;
+  }
+
+  /** Wrapped anew, so that the cache measures it again. */
+  keep(space: Space): void {
+    this.#hot.set(partitionOf(space.id), { space });
+  }
+
+  #load(id: SpaceId): Promise<Space> {
+    const key = partitionOf(id);
+    const loading =
+      this.#loading.get(key) ??
+      readCheckpoint(this.table, id)
+        .then((checkpoint) => Space.fromItems(this.table, id, checkpoint))
+        .finally(() => this.#loading.delete(key));
+    this.#loading.set(key, loading);
+    return loading;
+  }
+}

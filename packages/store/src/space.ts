@@ -1,0 +1,99 @@
+import { EventEmitter, once } from 'node:events';
+import { type Head, Miss, State, type Wanted } from '@throughline/core';
+import { EntityItems, type Fetched } from './entity-items.ts';
+import { type Entry, Journal } from './journal.ts';
+import type { SpaceId } from './keys.ts';
+import type { Table } from './table.ts';
+
+/** A space as one instance has it in memory. Only commits move its state. */
+export class Space {
+  readonly state: State;
+  readonly journal: Journal;
+  /** Roughly, all that it has taken in. */
+  bytes = 1000;
+  readonly #items: EntityItems;
+  readonly #commits = new EventEmitter().setMaxListeners(0);
+  #lastTurn: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    table: Table,
+    readonly id: SpaceId,
+    checkpoint: Head,
+  ) {
+    this.state = new State(checkpoint);
+    this.journal = new Journal(table, id);
+    this.#items = new EntityItems(table, id);
+  }
+
+  /**
+   * Reads the outline's items. A Query is no snapshot, so some may be newer than the checkpoint that was read
+   * before it: the state is at one sequence only once the journal after that checkpoint is replayed over them.
+   */
+  static async fromItems(table: Table, id: SpaceId, checkpoint: Head): Promise<Space> {
+    const space = new Space(table, id, checkpoint);
+    if (checkpoint.sequence === 0) return space;
+    for await (const { kind, id: entityId, entity, bytes } of space.#items.outline()) {
+      space.state.set(kind, entityId, entity);
+      space.bytes += bytes;
+    }
+    return space;
+  }
+
+  /** Afterwards the state has every commit that was acknowledged before this call. */
+  async catchUp(): Promise<void> {
+    const entries: Entry[] = [];
+    for await (const entry of this.journal.entries(this.state.sequence + 1)) entries.push(entry);
+    for (const entry of entries) this.apply(entry);
+  }
+
+  /** Calls overlap, so a commit may come twice. */
+  apply({ commit, bytes }: Entry): void {
+    if (commit.sequence <= this.state.sequence) return;
+    this.state.apply(commit);
+    this.bytes += bytes;
+    this.#commits.emit('commit');
+  }
+
+  /** Runs a rule, fetching what it misses, until it has all that it needs. */
+  async satisfy<T>(rule: () => T): Promise<T> {
+    for (;;) {
+      try {
+        return rule();
+      } catch (error) {
+        if (!(error instanceof Miss)) throw error;
+        await this.#fetch(error.wanted);
+      }
+    }
+  }
+
+  /** Inside one process, a space's commands take turns rather than race for its slots. */
+  inTurn<T>(task: () => Promise<T>): Promise<T> {
+    const turn = this.#lastTurn.then(task);
+    this.#lastTurn = turn.catch(() => undefined);
+    return turn;
+  }
+
+  /** Returns when this instance has applied a commit after `sequence`, or after `mostMs`. */
+  async changeAfter(sequence: number, mostMs: number): Promise<void> {
+    if (this.state.sequence > sequence) return;
+    const signal = AbortSignal.timeout(Math.max(0, Math.ceil(mostMs)));
+    await once(this.#commits, 'commit', { signal }).catch(() => undefined);
+  }
+
+  async #fetch(wanted: Wanted): Promise<void> {
+    if (wanted.what === 'entities') return this.#learn(await this.#items.byIds(wanted.kind, wanted.ids));
+    if (wanted.what !== 'range') throw new Error(`a space in memory cannot miss its ${wanted.what}`);
+    const { fetched, lastId } = await this.#items.stretch(wanted.range);
+    await this.#learn(fetched);
+    this.state.collection(wanted.range.kind).markFetched(wanted.range, lastId);
+  }
+
+  async #learn(fetched: readonly Fetched[]): Promise<void> {
+    // An item may be ahead of the state. Catching up first makes the journal's word on it the one that stands.
+    await this.catchUp();
+    for (const { kind, id, entity, bytes } of fetched) {
+      this.state.learn(kind, id, entity);
+      this.bytes += bytes;
+    }
+  }
+}

@@ -1,0 +1,169 @@
+import {
+  type AttributeValue,
+  BatchGetItemCommand,
+  BatchWriteItemCommand,
+  ConditionalCheckFailedException,
+  type DynamoDBClient,
+  GetItemCommand,
+  PutItemCommand,
+  QueryCommand,
+  UpdateItemCommand,
+  type WriteRequest,
+} from '@aws-sdk/client-dynamodb';
+import { marshall, unmarshall } from '@aws-sdk/util-dynamodb';
+import { inBatches } from './batches.ts';
+import { isStorable, type Key } from './keys.ts';
+
+export type Item = Key & Record<string, unknown>;
+export type Write = { put: Item } | { delete: Key };
+
+/** An expression's `:values`. */
+type Values = Record<string, string | number | boolean>;
+
+export interface Condition {
+  expression: string;
+  values?: Values;
+}
+
+export const IF_ABSENT: Condition = { expression: 'attribute_not_exists(pk)' };
+
+/** Sort keys from `from` to `to`, both included. */
+export interface Span {
+  pk: string;
+  from: string;
+  to: string;
+  descending?: boolean | undefined;
+  /** Items a page. By default as many as fit in DynamoDB's 1 MB. */
+  limit?: number;
+}
+
+/** Sorts after every character that a key can hold. */
+export const HIGHEST = '\u{10FFFF}';
+
+export function withPrefix(pk: string, prefix: string): Span {
+  return { pk, from: prefix || '\u0000', to: prefix + HIGHEST };
+}
+
+function toItem(attributes: Record<string, AttributeValue>): Item {
+  const item = unmarshall(attributes);
+  return { ...item, pk: String(item.pk), sk: String(item.sk) };
+}
+
+function toAttributes(item: object): Record<string, AttributeValue> {
+  return marshall(item, { removeUndefinedValues: true });
+}
+
+function isThrottle(error: unknown): boolean {
+  return error instanceof Error && /Throttling|ThroughputExceeded|RequestLimitExceeded/.test(error.name);
+}
+
+async function unlessConditionFails<T>(call: Promise<T>): Promise<T | null> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof ConditionalCheckFailedException) return null;
+    throw error;
+  }
+}
+
+/** The one DynamoDB table. Every read is strongly consistent. */
+export class Table {
+  constructor(
+    private readonly name: string,
+    private readonly client: DynamoDBClient,
+    /** Makes one attempt at a call. A batch that is sent twice may land the first time late, over newer values. */
+    private readonly singleAttemptClient: DynamoDBClient,
+  ) {}
+
+  async get(key: Key): Promise<Item | undefined> {
+    if (!isStorable(key)) return undefined;
+    const { Item } = await this.client.send(
+      new GetItemCommand({ TableName: this.name, Key: toAttributes(key), ConsistentRead: true }),
+    );
+    return Item && toItem(Item);
+  }
+
+  /** The items that exist, by sort key. All the keys are of one partition. */
+  async getMany(keys: readonly Key[]): Promise<Map<string, Item>> {
+    const found = new Map<string, Item>();
+    const wanted = [...new Map(keys.filter(isStorable).map((key) => [key.sk, toAttributes(key)])).values()];
+    await inBatches(wanted, 100, async (Keys) => {
+      const reply = await this.client.send(
+        new BatchGetItemCommand({ RequestItems: { [this.name]: { Keys, ConsistentRead: true } } }),
+      );
+      for (const item of (reply.Responses?.[this.name] ?? []).map(toItem)) found.set(item.sk, item);
+      return reply.UnprocessedKeys?.[this.name]?.Keys ?? [];
+    });
+    return found;
+  }
+
+  async *pages({ pk, from, to, descending, limit }: Span): AsyncIterable<{ items: Item[]; isLast: boolean }> {
+    let start: Record<string, AttributeValue> | undefined;
+    do {
+      const reply = await this.client.send(
+        new QueryCommand({
+          TableName: this.name,
+          KeyConditionExpression: 'pk = :pk AND sk BETWEEN :from AND :to',
+          ExpressionAttributeValues: { ':pk': { S: pk }, ':from': { S: from }, ':to': { S: to } },
+          ScanIndexForward: !descending,
+          ConsistentRead: true,
+          ExclusiveStartKey: start,
+          Limit: limit,
+        }),
+      );
+      start = reply.LastEvaluatedKey;
+      yield { items: (reply.Items ?? []).map(toItem), isLast: !start };
+    } while (start);
+  }
+
+  async *query(span: Span): AsyncIterable<Item> {
+    for await (const { items } of this.pages(span)) yield* items;
+  }
+
+  /** False if the condition failed, which it also does when the SDK repeats a put that had landed. */
+  async put(item: Item, condition?: Condition): Promise<boolean> {
+    const put = new PutItemCommand({
+      TableName: this.name,
+      Item: toAttributes(item),
+      ConditionExpression: condition?.expression,
+      ExpressionAttributeValues: condition?.values && toAttributes(condition.values),
+    });
+    return (await unlessConditionFails(this.client.send(put))) !== null;
+  }
+
+  /** Returns the item as it was before (empty, if there was none), or null if the condition failed. */
+  async update(key: Key, change: string, condition: Condition): Promise<Record<string, unknown> | null> {
+    const update = new UpdateItemCommand({
+      TableName: this.name,
+      Key: toAttributes(key),
+      UpdateExpression: change,
+      ConditionExpression: condition.expression,
+      ExpressionAttributeValues: condition.values && toAttributes(condition.values),
+      ReturnValues: 'ALL_OLD',
+    });
+    const reply = await unlessConditionFails(this.client.send(update));
+    return reply && unmarshall(reply.Attributes ?? {});
+  }
+
+  /** Resends only what DynamoDB says it did not write. Where the outcome is unknown, it fails. */
+  async writeMany(writes: readonly Write[], beforeEachBatch?: () => void): Promise<void> {
+    const requests = writes.map(
+      (write): WriteRequest =>
+        'put' in write
+          ? { PutRequest: { Item: toAttributes(write.put) } }
+          : { DeleteRequest: { Key: toAttributes({ pk: write.delete.pk, sk: write.delete.sk }) } },
+    );
+    await inBatches(requests, 25, async (batch) => {
+      beforeEachBatch?.();
+      try {
+        const reply = await this.singleAttemptClient.send(
+          new BatchWriteItemCommand({ RequestItems: { [this.name]: batch } }),
+        );
+        return reply.UnprocessedItems?.[this.name] ?? [];
+      } catch (error) {
+        if (isThrottle(error)) return batch;
+        throw error;
+      }
+    });
+  }
+}

@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { isoTime } from '@throughline/core';
+import { z } from 'zod';
+import { type Key, partitionOf, type SpaceId, TIMER_SHARDS, timerPartition } from './keys.ts';
+import { HIGHEST, type Item, type Table } from './table.ts';
+
+const Purpose = z.enum([
+  /** An entity of the space has come due. */
+  'rules',
+  /** A fold failed, or could not take the lease. */
+  'fold',
+  /** `ref` is a delivery that may need a message. */
+  'delivery',
+]);
+
+export interface Timer {
+  /** Epoch milliseconds. */
+  at: number;
+  purpose: z.output<typeof Purpose>;
+  space: SpaceId;
+  /** Tells it from an earlier timer for the same time, which the sweep may be about to delete as fired. */
+  ref: string;
+}
+
+const TimerItem = z.object({
+  at: z.number(),
+  purpose: Purpose,
+  space: z.object({ tenantId: z.string(), projectId: z.string().nullable() }),
+  ref: z.string(),
+});
+
+export function timerKey({ at, purpose, space, ref }: Timer): Key {
+  const sk = [isoTime(at), purpose, partitionOf(space), ref].join('#');
+  return { pk: timerPartition(createHash('sha256').update(sk).digest().readUInt8() % TIMER_SHARDS), sk };
+}
+
+export function timerItem(timer: Timer): Item {
+  return { ...timerKey(timer), ...timer };
+}
+
+export async function setTimer(table: Table, timer: Timer): Promise<void> {
+  await table.put(timerItem(timer));
+}
+
+/** One shard's timers that are due, a page at a time, oldest first. */
+export async function* dueTimers(table: Table, shard: number, now: number): AsyncIterable<Timer[]> {
+  const span = { pk: timerPartition(shard), from: '0', to: isoTime(now) + HIGHEST, limit: 200 };
+  for await (const { items } of table.pages(span)) yield items.map((item) => TimerItem.parse(item));
+}
