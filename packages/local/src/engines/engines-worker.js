@@ -25,7 +25,7 @@ await Promise.all([once(table.listen(sockets.table), 'listening'), queues.listen
 parentPort.postMessage('listening');
 
 await once(parentPort, 'message');
-const tableClosed = promisify(table.close)();
-table.closeAllConnections();
-await Promise.all([tableClosed, queues.close()]);
+// Busy connections are waited for: dynalite throws if its database closes under a request.
+setInterval(() => table.closeIdleConnections(), 5);
+await Promise.all([promisify(table.close)(), queues.close()]);
 process.exit();

@@ -1,11 +1,12 @@
 import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname, join } from 'node:path';
-import { DynamoDBClient, GetItemCommand, PutItemCommand } from '@aws-sdk/client-dynamodb';
+import { DynamoDBClient, GetItemCommand, PutItemCommand, ScanCommand } from '@aws-sdk/client-dynamodb';
 import { GetQueueUrlCommand, ReceiveMessageCommand, SendMessageBatchCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { Level } from 'level';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { temporaryFolder } from '../../../../test/support/folder.ts';
+import { eventually } from '../../../../test/support/waiting.ts';
 import { startEngines } from './start-engines.ts';
 
 const Key = { pk: { S: 'T#1' }, sk: { S: 'LOG#1' } };
@@ -73,6 +74,29 @@ test('a table whose creation was cut short is made again', async () => {
   const engines = await start({ folder });
   await put(engines);
   expect(await get(engines)).toEqual(Key);
+});
+
+test('a stop under load is clean, and keeps every put that was acknowledged', async () => {
+  const folder = temporaryFolder();
+  const engines = await start({ folder });
+  const client = new DynamoDBClient({ ...engines.dynamo, maxAttempts: 1 });
+  const acknowledged = [];
+  async function write(pk) {
+    for (let n = 0; ; n++) {
+      const Item = { pk: { S: pk }, sk: { S: String(n) } };
+      await client.send(new PutItemCommand({ TableName: engines.table, Item }));
+      acknowledged.push(Item);
+      await client.send(new ScanCommand({ TableName: engines.table }));
+    }
+  }
+  const writers = Promise.allSettled([...'abcdefghijklmnop'].map(write));
+  await eventually(() => acknowledged.length > 100);
+  await engines.stop();
+  await writers;
+
+  const { dynamo, table } = await start({ folder });
+  const { Items } = await new DynamoDBClient(dynamo).send(new ScanCommand({ TableName: table }));
+  expect(Items).toEqual(expect.arrayContaining(acknowledged));
 });
 
 test('the table outlives a request that is abandoned half way', async () => {

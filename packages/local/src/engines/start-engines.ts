@@ -31,15 +31,15 @@ export function startEngines({ folder }: EnginesOptions = {}): Promise<Engines> 
     const { sockets, release } = await reserveSockets(folder);
     teardown.add(release);
 
-    const tableFolder = folder ? join(folder, 'table') : undefined;
-    let thread = await startThread({ sockets, tableFolder });
-    teardown.add(() => thread.stop());
-
     const agents = { table: socketAgent(sockets.table), queues: socketAgent(sockets.queues) };
     teardown.add(() => agents.table.destroy());
     teardown.add(() => agents.queues.destroy());
     const dynamo = dynamoConfig(agents.table);
     const sqs = sqsConfig(agents.queues);
+
+    const tableFolder = folder ? join(folder, 'table') : undefined;
+    let thread = await startThread({ sockets, tableFolder });
+    teardown.add(() => thread.stop());
 
     if ((await ensureTable(dynamo)) === 'half-made' && tableFolder) {
       await thread.stop();
