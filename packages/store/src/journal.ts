@@ -70,9 +70,7 @@ export class Journal {
   }
 
   async commit(sequence: number): Promise<Commit> {
-    const item = await this.table.get(logKey(this.space, sequence));
-    if (!item) throw new Error(`the journal has no commit ${sequence}`);
-    return Commit.parse(JSON.parse(await this.#open(item)));
+    return Commit.parse(JSON.parse(await this.#open(await this.#item(sequence))));
   }
 
   /** Slots are filled in order, so the next one tells whether there is anything at all. */
@@ -83,12 +81,19 @@ export class Journal {
   async *#read(from: number, most?: number, limit?: number): AsyncIterable<string> {
     const { pk, sk } = logKey(this.space, from);
     const to = most === undefined ? LOG_PREFIX + HIGHEST : logKey(this.space, from + most - 1).sk;
-    let expected = from;
+    let sequence = from;
     for await (const item of this.table.query({ pk, from: sk, to, ...(limit && { limit }) })) {
-      if (item.sk !== logKey(this.space, expected).sk) throw new JournalGap(expected);
-      expected++;
+      // A Query is no snapshot: it can pass a slot just before it is filled, and then meet the next.
+      while (logKey(this.space, sequence).sk < item.sk) yield this.#open(await this.#item(sequence++));
+      sequence++;
       yield this.#open(item);
     }
+  }
+
+  async #item(sequence: number): Promise<Item> {
+    const item = await this.table.get(logKey(this.space, sequence));
+    if (!item) throw new JournalGap(sequence);
+    return item;
   }
 
   async #open(item: Item): Promise<string> {

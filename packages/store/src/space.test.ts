@@ -1,0 +1,150 @@
+import { expect, test } from 'vitest';
+import { logKey, partitionOf } from './keys.ts';
+import { mentions, tasks, titles, useRig } from './testing/rig.ts';
+
+const rig = useRig();
+
+test('a write through one instance is seen by the next read through another, and every read is consistent', async () => {
+  const { first, start } = await rig();
+  const other = start();
+  await titles(other);
+  await first.call('build_hierarchy', tasks(1, { description: 'Oak.' }));
+  expect(await titles(other)).toEqual(['Shelf 1']);
+
+  await first.fold();
+  const cold = start();
+  const calls = await cold.callsOf(() => cold.call('get_node', { nodeId: 'N-1' }));
+  expect(new Set(calls.map(({ name }) => name))).toEqual(new Set(['GetItem', 'Query', 'BatchGetItem']));
+  expect(calls.filter((call) => !mentions('"ConsistentRead":true')(call))).toEqual([]);
+});
+
+test('a key that was revoked through one instance stops at once on another', async () => {
+  const { first, start } = await rig();
+  const { id, key } = await first.call('create_key', { name: 'Spare' });
+  const other = start();
+  const read = () => other.call('list_nodes', {}, { caller: { key } });
+  await read();
+  await first.call('revoke_key', { keyId: id });
+  await expect(read()).rejects.toMatchObject({ code: 'UNAUTHENTICATED' });
+});
+
+test('a cold load that reads items from before and after a fold still sees one sequence', async () => {
+  const { first, start } = await rig();
+  await first.call('build_hierarchy', tasks(1));
+  await first.fold();
+  const cold = start();
+  const items = cold.hold(mentions('OUTLINE#'), 'after');
+  const reading = titles(cold);
+  await items.reached;
+  await first.call('update_node', { nodeId: 'N-1', title: 'Cart' });
+  await first.fold();
+  items.release();
+  expect(await reading).toEqual(['Cart']);
+});
+
+test('a retry finds its receipt while the item still trails the journal', async () => {
+  const { first, start } = await rig();
+  const other = start();
+  const once = { idempotencyKey: 'once' };
+  const miss = other.hold(mentions('DETAIL#receipt#'), 'after');
+  const retry = other.run('build_hierarchy', tasks(1), once);
+  await miss.reached;
+  await first.call('build_hierarchy', tasks(1), once);
+  miss.release();
+  expect([(await retry).isReplay, await titles(first)]).toEqual([true, ['Shelf 1']]);
+});
+
+test('a detail that was deleted after the checkpoint is not brought back by its item', async () => {
+  const { first, start } = await rig();
+  const { id: questionId } = await first.call('ask_question', { text: 'How long is a loan?' });
+  await first.fold();
+  await first.call('answer_question', { questionId, text: 'A month.' });
+  expect((await start().call('list_decisions', { status: 'pending' })).items).toEqual([]);
+});
+
+test('a fetched detail that is ahead of the cache is never mixed with the older outline', async () => {
+  const { first, start } = await rig();
+  await first.call('build_hierarchy', tasks(1, { description: 'Old.' }));
+  await first.fold();
+  const cold = start();
+  const miss = cold.hold(mentions('DETAIL#nodeText#'));
+  const reading = cold.call('get_node', { nodeId: 'N-1' });
+  await miss.reached;
+  await first.call('update_node', { nodeId: 'N-1', title: 'Cart', description: 'New.' });
+  await first.fold();
+  miss.release();
+  expect(await reading).toMatchObject({ title: 'Cart', description: 'New.' });
+});
+
+test('a list of details pages through the table and takes in what is newer', async () => {
+  const { first, start } = await rig();
+  await first.call('build_hierarchy', tasks(5));
+  const ended = [];
+  for (let i = 0; i < 5; i++) {
+    ended.push((await first.call('claim_next_task')).session.id);
+    await first.call('complete_task', { sessionId: ended[i], summary: 'Built.' });
+    if (i === 2) await first.fold();
+  }
+  const cold = start();
+  const page = await cold.call('list_sessions', { limit: 2 });
+  const rest = await start().call('list_sessions', { cursor: page.nextCursor });
+  expect([...page.items, ...rest.items].map(({ id }) => id)).toEqual(ended);
+});
+
+test('a slot that a Query passed just before it was filled is read again', async () => {
+  const { first, start } = await rig();
+  const other = start();
+  await titles(other);
+  for (const _ of [1, 2]) await first.call('build_hierarchy', tasks(1));
+  other.trap(mentions('#P#'), async (send) => {
+    const reply = await send();
+    reply.output.Items.shift();
+    return reply;
+  });
+  expect(await titles(other)).toHaveLength(2);
+});
+
+test('a gap in the journal fails the read and drops the cached space', async () => {
+  const { first, start, space } = await rig();
+  const other = start();
+  await titles(other);
+  for (const _ of [1, 2]) await first.call('build_hierarchy', tasks(1));
+  await first.instance.table.writeMany([{ delete: logKey(space, 2) }]);
+  await expect(titles(other)).rejects.toThrow('skips commit 2');
+  expect(other.instance.spaces.peek(space)).toBeUndefined();
+});
+
+test('the cache is bounded by bytes, and a space that does not fit still works', async () => {
+  const { start, space } = await rig();
+  const small = start({ cacheBytes: 20_000 });
+  await small.call('build_hierarchy', tasks(100));
+  expect(await titles(small)).toHaveLength(100);
+  expect(small.instance.spaces.peek(space)).toBeUndefined();
+});
+
+test('a warm read makes two table calls, sent together, and a warm small write three', async () => {
+  const { first } = await rig();
+  await first.call('build_hierarchy', tasks(300, { description: 'Oak.' }));
+  await first.fold();
+  const count = async (name, input) => (await first.callsOf(() => first.call(name, input))).length;
+  expect([
+    await count('get_node', { nodeId: 'N-7' }),
+    await count('get_dev_context', { nodeId: 'N-7' }),
+    await count('get_usm_view'),
+  ]).toEqual([2, 2, 2]);
+  expect([await count('update_node', { nodeId: 'N-7', priority: 'P1' }), await count('claim_next_task')]).toEqual([
+    3, 3,
+  ]);
+  const [session] = (await first.call('list_sessions', { state: 'running' })).items;
+  expect(await count('complete_task', { sessionId: session.id, summary: 'Built.' })).toBe(3);
+
+  const checks = [first.hold(() => true), first.hold(() => true)];
+  const reading = titles(first);
+  await Promise.all(checks.map(({ reached }) => reached));
+  for (const { release } of checks) release();
+  await reading;
+});
+
+test('no partition can be spelled through an id', () => {
+  expect(() => partitionOf({ tenantId: 'ten_a#P#prj_b', projectId: null })).toThrow('not an id');
+});
