@@ -15,7 +15,7 @@ const Variables = z.object({
   THROUGHLINE_NOTIFY_QUEUE_URL: z.url(),
   THROUGHLINE_PUBLIC_URL: z.url(),
   THROUGHLINE_SECRET: z.string().min(32),
-  THROUGHLINE_OPERATOR_KEY: z.string().min(24).optional(),
+  THROUGHLINE_OPERATOR_KEY: z.string().min(32).optional(),
   THROUGHLINE_ALLOW_PRIVATE_TARGETS: z.stringbool().default(false),
 });
 
