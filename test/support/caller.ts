@@ -1,5 +1,5 @@
 /** A reply that was not a success. The problem's fields are its own: `rejects.toMatchObject({ status, code })`. */
-export class Problem extends Error {
+class Problem extends Error {
   constructor(request: string, status: number, body: unknown) {
     super(`${request} was answered ${status}: ${JSON.stringify(body)}`);
     Object.assign(this, typeof body === 'object' && body, { status });
