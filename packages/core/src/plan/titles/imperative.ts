@@ -40,9 +40,14 @@ export function readCommand(title: string): Command | undefined {
 export function resultOf({ verb, object }: Command): string | undefined {
   const [first = '', ...rest] = isArticle(object[0] ?? '') ? object.slice(1) : object;
   const readsBadly = /^(?:and|or|&|for|with|in|on|)$/i.test(first) || object.some((word) => /^(?:in)?to$/i.test(word));
-  if (!MAKING_VERBS.has(verb) || readsBadly) return undefined;
+  if (!MAKING_VERBS.has(verb) || readsBadly || holdsSecondCommand(object)) return undefined;
   const capitalised = /^[a-z-]+$/.test(first) ? first.charAt(0).toUpperCase() + first.slice(1) : first;
   return [capitalised, ...rest].join(' ');
+}
+
+function holdsSecondCommand(object: string[]): boolean {
+  const words = object.map((word) => word.toLowerCase());
+  return words.some((word, index) => words[index - 1] === 'and' && (WORK_VERBS.has(word) || CAPTION_VERBS.has(word)));
 }
 
 function isWork(verb: string, object: string[]): boolean {

@@ -92,6 +92,7 @@ test.each([
   ['Add a gift card page', 'Gift card page'],
   ['1.2: Set up nightly backups', 'Nightly backups'],
   ['Implement iOS widget', 'iOS widget'],
+  ['Create till and configure printer', undefined],
   ['Fix crash', undefined],
   ['Remove coupons', undefined],
   ['Add logo to receipt', undefined],
