@@ -1,18 +1,55 @@
 import { z } from 'zod';
-import { Reference } from '../../kernel/fields.ts';
+import { Reference, Title } from '../../kernel/fields.ts';
 import type { Look } from '../../kernel/look.ts';
-import { query } from '../../kernel/operation.ts';
+import { command, query } from '../../kernel/operation.ts';
+import { pageOf } from '../../kernel/page.ts';
+import { WHOLE } from '../../kernel/reader.ts';
 import { quoted, refuse } from '../../kernel/refusal.ts';
+import { sameValue } from '../../kernel/values.ts';
+import { AttachmentFilter, NodeIds, paginateWithTexts, patchAttachment } from '../attachments/common.ts';
+import { DocContent, DocEdit, editContent } from '../attachments/doc-edit.ts';
+import { addDoc, docsByNode, docsInOrder } from '../attachments.ts';
 import { Doc } from '../model.ts';
+import { requireNodeIds } from '../references.ts';
+import { requireNode } from '../tree.ts';
 
 const DocView = Doc.extend({ content: z.string() }).meta({ id: 'Doc' });
 
 function current(look: Look, { docId }: { docId: string }): z.output<typeof DocView> {
   const doc = look.get('doc', docId);
-  if (!doc)
-    refuse('DOC_NOT_FOUND', `There is no document ${quoted(docId)}.`, { hint: "A node's `docIds` gives their ids." });
+  if (!doc) refuse('DOC_NOT_FOUND', `There is no document ${quoted(docId)}.`, { hint: 'list_docs gives their ids.' });
   return { ...doc, content: look.must('docText', docId).content };
 }
+
+export const createDoc = command({
+  name: 'create_doc',
+  summary: 'Add a Markdown document, and attach it to any nodes.',
+  route: 'POST /v1/projects/{project}/docs',
+  allow: { role: 'developer' },
+  creates: true,
+  input: z.strictObject({ title: Title, content: DocContent, nodeIds: NodeIds.optional() }),
+  output: DocView,
+  rule(tx, { title, content, nodeIds = [] }) {
+    const doc = addDoc(tx, title, content, requireNodeIds(tx, nodeIds));
+    tx.emit('doc.created', { docId: doc.id, title });
+    return { ...doc, content };
+  },
+});
+
+export const listDocs = query({
+  name: 'list_docs',
+  summary: 'List the documents with their content, oldest first.',
+  route: 'GET /v1/projects/{project}/docs',
+  allow: { role: 'guest' },
+  input: AttachmentFilter,
+  output: pageOf(DocView),
+  rule: (look, { nodeId, ...page }) =>
+    paginateWithTexts(look, page, {
+      items: nodeId ? look.find(docsByNode, requireNode(look, nodeId).id) : look.find(docsInOrder, WHOLE),
+      textKind: 'docText',
+      present: ({ id }) => current(look, { docId: id }),
+    }),
+});
 
 export const getDoc = query({
   name: 'get_doc',
@@ -22,4 +59,40 @@ export const getDoc = query({
   input: z.strictObject({ docId: Reference }),
   output: DocView,
   rule: current,
+});
+
+export const updateDoc = command({
+  name: 'update_doc',
+  summary: "Change a document's title, its nodes, or its content: whole, by exact find and replace, or by section.",
+  route: 'PATCH /v1/projects/{project}/docs/{docId}',
+  allow: { role: 'developer' },
+  input: z.strictObject({ docId: Reference, title: Title.optional(), nodeIds: NodeIds.nullish(), ...DocEdit.shape }),
+  output: DocView,
+  current,
+  rule(tx, input) {
+    const { content: oldContent, ...old } = current(tx, input);
+    const doc = patchAttachment(tx, old, input);
+    const content = editContent(oldContent, input);
+    if (content === oldContent && sameValue(doc, old)) return { ...old, content };
+    if (content !== oldContent) tx.put('docText', { id: doc.id, version: tx.version, content });
+    tx.emit('doc.updated', { docId: doc.id, title: doc.title });
+    return { ...tx.put('doc', doc), content };
+  },
+});
+
+export const deleteDoc = command({
+  name: 'delete_doc',
+  summary: 'Delete a document.',
+  route: 'DELETE /v1/projects/{project}/docs/{docId}',
+  allow: { role: 'developer' },
+  input: z.strictObject({ docId: Reference }),
+  output: DocView,
+  current,
+  rule(tx, input) {
+    const doc = current(tx, input);
+    tx.delete('docText', doc.id);
+    tx.delete('doc', doc.id);
+    tx.emit('doc.deleted', { docId: doc.id, title: doc.title });
+    return doc;
+  },
 });
