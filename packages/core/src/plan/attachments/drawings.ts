@@ -68,7 +68,7 @@ function addCards(chart: Flowchart, reader: Reader, column: Node): boolean {
     const heading = `${keyOf(column)}R${place}`;
     for (const [row, card] of cards.filter(({ release }) => (release ?? inherited) === lane.id).entries()) {
       // The name comes after a word, so that one such as "1. Pilot" is not read as a Markdown list.
-      const lines = row === 0 ? [`${heading}([${label(lane.id === null ? lane.name : `Release ${lane.name}`)}])`] : [];
+      const lines = row === 0 ? [`${heading}(${label(lane.id === null ? lane.name : `Release ${lane.name}`)})`] : [];
       const toHeading = row === 0 && above ? [`${above} ~~~ ${heading}`] : [];
       const edges = [...toHeading, `${row === 0 ? heading : above} --- ${keyOf(card)}`];
       if (!chart.add({ lines, boxes: [card], edges })) return false;

@@ -32,6 +32,8 @@ export interface Drawing {
 export function label(text: string): string {
   const escaped = text
     .replace(/[\p{Cc}\s]+/gu, ' ')
+    // Mermaid looks for its placeholders again after decoding, so an invisible joiner keeps these pairs apart.
+    .replace(/ﬂ(?=°)|¶(?=ß)/g, '$&\u2060')
     .replace(/[^a-z0-9 ,.'?\u00c0-\u{10ffff}-]|(?<=direction) |(?<=www)\./giu, (each) => `#${each.codePointAt(0)};`);
   return `"${escaped}"`;
 }
