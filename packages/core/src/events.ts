@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { decisionEvents } from './decisions/events.ts';
 import { exchangeEvents } from './exchange/events.ts';
+import { attachmentEvents } from './plan/attachments/events.ts';
 import { planEvents } from './plan/events.ts';
 import { questionEvents } from './questions/events.ts';
 import { tenancyEvents } from './tenancy/events.ts';
@@ -9,6 +10,7 @@ import { workEvents } from './work/events.ts';
 /** Every type of event, with the schema of its `data`. */
 export const eventSchemas = {
   ...planEvents,
+  ...attachmentEvents,
   ...workEvents,
   ...questionEvents,
   ...decisionEvents,

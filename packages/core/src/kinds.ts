@@ -2,8 +2,21 @@ import type { z } from 'zod';
 import { Decision } from './decisions/model.ts';
 import { detail, type Entity, type KindDefinition, outline } from './kernel/kind.ts';
 import { Receipt } from './kernel/receipt.ts';
-import { Counter, Diagram, Doc, DocText, Node, NodeText, Project, Release, Requirement } from './plan/model.ts';
+import { DiagramText } from './plan/attachments/model.ts';
+import {
+  Counter,
+  DeletedTree,
+  Diagram,
+  Doc,
+  DocText,
+  Node,
+  NodeText,
+  Project,
+  Release,
+  Requirement,
+} from './plan/model.ts';
 import { Question, Reply } from './questions/model.ts';
+import { Epitaph } from './recall/model.ts';
 import { Agent, Key, Member, ProjectEntry, Tenant, Webhook } from './tenancy/model.ts';
 import { Session, Trail } from './work/model.ts';
 
@@ -22,11 +35,14 @@ const definitions = {
   counter: outline(Counter),
   node: outline(Node),
   nodeText: detail(NodeText),
+  deletedTree: detail(DeletedTree),
+  epitaph: detail(Epitaph),
   requirement: outline(Requirement),
   release: outline(Release),
   doc: outline(Doc),
   docText: detail(DocText),
   diagram: outline(Diagram),
+  diagramText: detail(DiagramText),
 
   session: outline(Session, { dueAt: ({ leaseExpiresAt }) => leaseExpiresAt }),
   endedSession: detail(Session),

@@ -4,6 +4,7 @@ import * as feed from './feed/operations/index.ts';
 import type { Operation } from './kernel/operation.ts';
 import * as plan from './plan/operations/index.ts';
 import * as questions from './questions/operations/index.ts';
+import * as recall from './recall/operations/index.ts';
 import * as tenancy from './tenancy/operations/index.ts';
 import * as work from './work/operations/index.ts';
 
@@ -14,6 +15,7 @@ export const subjects: Record<string, readonly Operation[]> = {
   questions: Object.values(questions),
   decisions: Object.values(decisions),
   exchange: Object.values(exchange),
+  recall: Object.values(recall),
   feed: Object.values(feed),
   tenancy: Object.values(tenancy),
 };

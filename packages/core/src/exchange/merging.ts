@@ -7,7 +7,9 @@ import type { Node } from '../plan/model.ts';
 import { needDescriptions, putDescribed } from '../plan/node-view.ts';
 import { nodeMaker } from '../plan/planting.ts';
 import { projectOf } from '../plan/project.ts';
+import { violationsOf } from '../plan/title-check.ts';
 import { levelOf } from '../plan/tree.ts';
+import { bury } from '../recall/epitaphs.ts';
 import { holderOf } from '../work/sessions.ts';
 import { guardNewChildren, guardStatus, rollUpChildren } from '../work/status.ts';
 import type { Backlog, ImportWarning } from './backlog.ts';
@@ -116,7 +118,7 @@ class Merge {
     }
     putDescribed(tx, next, item.description);
     for (const { id } of tx.find(docsByNode, node.id).filter(({ title }) => title.startsWith(OVERFLOW_TITLE))) {
-      tx.delete('doc', id);
+      bury(tx, 'doc', id);
       tx.delete('docText', id);
     }
     for (const [place, content] of item.overflow.entries())
@@ -172,6 +174,15 @@ export function mergeBacklog(tx: Tx, { items, warnings: fromReading }: Backlog, 
     merge.write(current ?? nextNode(entry.item.title, merge.parentFor(entry.item)), entry);
   }
   merge.link(touched);
+  const titles = touched
+    .filter(({ item, changed }) => !item.isGroup && changed.includes('title'))
+    .map(({ item }) => ({ path: item.externalId, title: item.title }));
+  const offenders = new Set(violationsOf(tx, titles).map(({ path }) => path)).size;
+  if (offenders > 0)
+    warnings.unshift({
+      code: 'TITLE_LINT',
+      message: `Titles that the linter would refuse were kept: ${offenders}. validate_project names them.`,
+    });
   if (touched.length > 0) {
     for (const { item } of entries.filter((entry) => entry.item.isGroup))
       rollUpChildren(tx, merge.find(item.externalId)?.id ?? null, { alone: true });

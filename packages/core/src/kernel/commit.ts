@@ -10,6 +10,8 @@ export interface Change<K extends Kind = Kind> {
   entity: Entities[K] | null;
   /** The sequence of its change before this one, or 0. History follows these links. */
   previous: number;
+  /** The decision that made the change. */
+  because?: string | undefined;
 }
 
 export const RecordedEvent = z.object({
@@ -39,7 +41,13 @@ export interface Commit extends CommitRecord {
 }
 
 const StoredChange = z
-  .object({ kind: z.custom<Kind>(isKind), id: z.string(), entity: z.unknown(), previous: z.int() })
+  .object({
+    kind: z.custom<Kind>(isKind),
+    id: z.string(),
+    entity: z.unknown(),
+    previous: z.int(),
+    because: z.string().optional(),
+  })
   .transform((change): Change => ({ ...change, entity: parseEntity(change.kind, change.entity) }));
 
 export const Commit: z.ZodType<Commit> = CommitRecord.extend({ changes: z.array(StoredChange) });

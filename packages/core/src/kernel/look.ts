@@ -1,7 +1,7 @@
 import type { Entities, Kind } from '../kinds.ts';
 import type { Actor } from './actor.ts';
 import { type Audience, maySee } from './audience.ts';
-import { type Index, type Range, Reader, type View } from './reader.ts';
+import { type Derived, type Index, type Range, Reader, type View } from './reader.ts';
 import { isoTime } from './values.ts';
 
 /** What the deployment lends to rules, which have no randomness or settings of their own. */
@@ -72,6 +72,10 @@ export class Look extends Reader {
 
   need(kind: Kind, ids: readonly string[]): void {
     this.#reader.need(kind, ids);
+  }
+
+  override derived<T>(derived: Derived<T>): T {
+    return this.#reader.derived(derived);
   }
 
   needGroups(keys: readonly string[]): void {

@@ -20,6 +20,12 @@ export interface View<Piece> {
   build(reader: Reader): Map<string, Piece>;
 }
 
+/** Something kept beside a state in memory, such as a search index. It follows the state by itself, and goes with it. */
+export interface Derived<T> {
+  instances: WeakMap<Reader, T>;
+  create(): T;
+}
+
 /** A stretch of a detail kind, in the order of its ids. */
 export interface Range<K extends Kind = Kind> {
   kind: K;
@@ -65,6 +71,12 @@ export abstract class Reader {
 
   /** Those of the view's pieces with these keys that exist, and perhaps others. */
   abstract pieces<Piece>(view: View<Piece>, keys: readonly string[]): ReadonlyMap<string, Piece>;
+
+  derived<T>({ instances, create }: Derived<T>): T {
+    const instance = instances.get(this) ?? create();
+    instances.set(this, instance);
+    return instance;
+  }
 
   /** For a reference that the rules keep whole: a missing entity is a bug here, not a caller's mistake. */
   must<K extends Kind>(kind: K, id: string): Entities[K] {

@@ -1,14 +1,16 @@
 import type { Tx } from '../kernel/tx.ts';
-import { changedFields, patched } from '../kernel/values.ts';
+import { changedFields, patched, sameText } from '../kernel/values.ts';
 import { closeContextRequests } from '../questions/closing.ts';
 import { guardStatus, rollUp } from '../work/status.ts';
 import type { Node } from './model.ts';
 import { type NodeFields, plainFields } from './node-fields.ts';
 import { descriptionOf, putDescribed } from './node-view.ts';
 import { References } from './references.ts';
+import { checkTitles } from './title-check.ts';
 
 /** Applies a caller's fields to a node and names those that changed. If `dependsOn` is one, check for cycles next. */
 export function editNode(tx: Tx, before: Node, fields: NodeFields): string[] {
+  if (fields.title && !sameText(fields.title, before.title)) checkTitles(tx, [{ path: 'title', title: fields.title }]);
   const references = new References(tx);
   const after = patched(before, {
     ...plainFields(tx, fields),

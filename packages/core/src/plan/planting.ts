@@ -1,5 +1,5 @@
-import { generateKeyBetween } from 'fractional-indexing';
 import { limits, refuseAbove } from '../kernel/limits.ts';
+import { rankAt } from '../kernel/ranks.ts';
 import { inOrder, WHOLE } from '../kernel/reader.ts';
 import { refuse } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
@@ -39,7 +39,7 @@ export function nodeMaker(tx: Tx, count: number): (title: string, parent: Node |
   return (title, parent) => {
     const number = nextNumber++;
     const parentId = parent?.id ?? null;
-    const lastSibling = childIds(tx, parentId).at(-1);
+    const lastSibling = tx.getMany('node', childIds(tx, parentId).slice(-1));
     return {
       id: `N-${number}`,
       version: tx.version,
@@ -47,7 +47,7 @@ export function nodeMaker(tx: Tx, count: number): (title: string, parent: Node |
       title,
       type: typeAt(tx, levelOf(tx, parent) + 1),
       parentId,
-      rank: generateKeyBetween(lastSibling === undefined ? null : tx.must('node', lastSibling).rank, null),
+      rank: rankAt(lastSibling),
       status: 'todo',
       priority: 'P2',
       release: null,

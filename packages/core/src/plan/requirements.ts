@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { filledText, list } from '../kernel/fields.ts';
-import { type Index, type Reader, WHOLE } from '../kernel/reader.ts';
+import type { Look } from '../kernel/look.ts';
+import { type Index, inOrder, type Reader, WHOLE } from '../kernel/reader.ts';
 import { quoted, refuse, refuseInput } from '../kernel/refusal.ts';
 import { compareText } from '../kernel/values.ts';
+import { requirePerson } from '../tenancy/access.ts';
 import { type Node, Requirement, type RequirementType } from './model.ts';
 import { lineOf } from './tree.ts';
 
@@ -91,4 +93,29 @@ export function inheritedIds(reader: Reader, node: Node): string[] {
     WHOLE,
   ];
   return owners.flatMap((owner) => reader.ids(requirementsByOwner, owner));
+}
+
+const requirementsInOrder = inOrder('requirement', oldestFirst);
+
+export const nodesByRequired: Index<'node'> = { kind: 'node', keys: ({ requires }) => requires };
+
+export function allRequirements(reader: Reader): Requirement[] {
+  return reader.find(requirementsInOrder, WHOLE);
+}
+
+/** A key that sorts as `oldestFirst` does. */
+export function byAge({ createdAt, id }: Requirement): string {
+  return `${createdAt} ${id}`;
+}
+
+export function isCovered(reader: Reader, { id, tracesTo }: Requirement): boolean {
+  return tracesTo.length + reader.count(nodesByRequired, id) > 0;
+}
+
+export function isFixed({ type, fields }: Pick<Requirement, 'type' | 'fields'>): boolean {
+  return type === 'CON' && fields.flexibility === 'fixed';
+}
+
+export function refuseFixed(look: Look, requirement: Requirement): void {
+  if (isFixed(requirement)) requirePerson(look.actor, `Changing the fixed constraint ${requirement.id}`);
 }

@@ -31,10 +31,16 @@ export function slugOf(title: string, number: number): string {
   return `${[...words.join('-')].slice(0, 48).join('').replace(/-$/, '')}-${number}`;
 }
 
+/** The id that an id or a slug stands for. */
+export function idIn(reference: string): string | undefined {
+  const number = /-(\d+)$/.exec(reference)?.[1];
+  return number === undefined ? undefined : `N-${number}`;
+}
+
 /** `reference` is an id or a slug. */
 export function findNode(reader: Reader, reference: string): Node | undefined {
-  const number = /-(\d+)$/.exec(reference)?.[1];
-  const node = number === undefined ? undefined : reader.get('node', `N-${number}`);
+  const id = idIn(reference);
+  const node = id === undefined ? undefined : reader.get('node', id);
   return node && (node.id === reference || node.slug === reference.normalize('NFC')) ? node : undefined;
 }
 

@@ -9,5 +9,6 @@ export const questionEvents = {
   'question.replied': question
     .extend({ replyId: z.string() })
     .describe('Someone added to its thread, and it is still open.'),
+  'question.withdrawn': question.describe('A question is no longer asked.'),
   'question.answered': question.extend({ decisionId: z.string().nullable() }).describe('A question was answered.'),
 };

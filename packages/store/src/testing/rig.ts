@@ -1,8 +1,10 @@
-import { DynamoDBClient, ScanCommand } from '@aws-sdk/client-dynamodb';
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { operations } from '@throughline/core';
 import { useEngines } from '../../../../test/support/engines.ts';
 import { gate } from '../../../../test/support/waiting.ts';
 import { execute, Folder, Instance, partitionOf, Table } from '../index.ts';
+import { TIMER_SHARDS, timerPartition } from '../keys.ts';
+import { withPrefix } from '../table.ts';
 
 const deployment = {
   publicUrl: 'http://127.0.0.1',
@@ -99,17 +101,13 @@ export function useRig() {
     const space = { tenantId: created.tenant.id, projectId: project.id };
     await first.call('list_nodes');
 
-    async function scan(matches) {
+    async function itemsOf(partitions, matches) {
       const items = [];
-      let page = {};
-      do {
-        page = await first.clients[0].send(
-          new ScanCommand({ TableName: engines.table, ExclusiveStartKey: page.LastEvaluatedKey }),
-        );
-        items.push(...page.Items.filter(matches));
-      } while (page.LastEvaluatedKey);
-      return items;
+      for (const pk of partitions)
+        for await (const item of first.instance.table.query(withPrefix(pk, ''))) items.push(item);
+      return items.filter(({ sk }) => matches(sk));
     }
+    const shards = Array.from({ length: TIMER_SHARDS }, (_, shard) => timerPartition(shard));
 
     return {
       first,
@@ -117,11 +115,9 @@ export function useRig() {
       space,
       clock,
       /** The project's entity items and view pieces. */
-      derived: () => scan(({ pk, sk }) => pk.S === partitionOf(space) && /^(OUTLINE|DETAIL|VIEW)#/.test(sk.S)),
+      derived: () => itemsOf([partitionOf(space)], (sk) => /^(OUTLINE|DETAIL|VIEW)#/.test(sk)),
       timers: async (purpose) =>
-        (await scan(({ pk, sk }) => pk.S.startsWith('DUE#') && sk.S.includes(`#${purpose}#${partitionOf(space)}`))).map(
-          ({ sk }) => sk.S,
-        ),
+        (await itemsOf(shards, (sk) => sk.includes(`#${purpose}#${partitionOf(space)}`))).map(({ sk }) => sk),
     };
   };
 }

@@ -12,6 +12,7 @@ import { LevelName, NodeFields, plainFields } from '../node-fields.ts';
 import { putDescribed } from '../node-view.ts';
 import { nodeMaker } from '../planting.ts';
 import { References } from '../references.ts';
+import { checkTitles, Violation } from '../title-check.ts';
 import { childIds, findNode, requireNode, wbsOf } from '../tree.ts';
 
 interface Branch extends NodeFields {
@@ -117,12 +118,16 @@ export const buildHierarchy = command({
   output: z.object({
     ids: z.record(z.string(), z.string()).describe('By `ref`.'),
     nodes: z.array(z.object({ id: z.string(), wbs: z.string(), title: z.string() })),
-    warnings: z.array(z.string()),
+    warnings: z.array(Violation).describe('Titles that break a rule, where the policy only warns.'),
   }),
   rule(tx, { parentId, tree }) {
     const parent = parentId ? requireNode(tx, parentId) : null;
     guardNewChildren(tx, parent);
     const planted = plant(tx, tree, parent);
+    const warnings = checkTitles(
+      tx,
+      planted.map(({ path, branch }) => ({ path: `${path}.title`, title: branch.title })),
+    );
     const ids = idsByRef(planted);
     link(tx, planted, ids);
     rollUpChildren(tx, parent?.id ?? null);
@@ -136,6 +141,6 @@ export const buildHierarchy = command({
         parentId: parent?.id ?? null,
         count: nodes.length,
       });
-    return { ids: Object.fromEntries(ids), nodes, warnings: [] };
+    return { ids: Object.fromEntries(ids), nodes, warnings };
   },
 });

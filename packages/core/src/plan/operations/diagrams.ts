@@ -7,6 +7,7 @@ import { pageOf } from '../../kernel/page.ts';
 import { inOrder, WHOLE } from '../../kernel/reader.ts';
 import { quoted, refuse, refuseField } from '../../kernel/refusal.ts';
 import { sameValue } from '../../kernel/values.ts';
+import { bury } from '../../recall/epitaphs.ts';
 import { AttachmentFilter, NodeIds, paginateWithTexts, patchAttachment } from '../attachments/common.ts';
 import { draw } from '../attachments/drawings.ts';
 import { LeftOut, MOST_CHARACTERS } from '../attachments/flowchart.ts';
@@ -135,7 +136,7 @@ export const deleteDiagram = command({
   rule(tx, input) {
     const diagram = current(tx, input);
     if (diagram.kind === 'mermaid') tx.delete('diagramText', diagram.id);
-    tx.delete('diagram', diagram.id);
+    bury(tx, 'diagram', diagram.id);
     tx.emit('diagram.deleted', { diagramId: diagram.id, title: diagram.title });
     return diagram;
   },

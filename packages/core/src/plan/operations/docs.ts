@@ -6,6 +6,7 @@ import { pageOf } from '../../kernel/page.ts';
 import { WHOLE } from '../../kernel/reader.ts';
 import { quoted, refuse } from '../../kernel/refusal.ts';
 import { sameValue } from '../../kernel/values.ts';
+import { bury } from '../../recall/epitaphs.ts';
 import { AttachmentFilter, NodeIds, paginateWithTexts, patchAttachment } from '../attachments/common.ts';
 import { DocContent, DocEdit, editContent } from '../attachments/doc-edit.ts';
 import { addDoc, docsByNode, docsInOrder } from '../attachments.ts';
@@ -91,7 +92,7 @@ export const deleteDoc = command({
   rule(tx, input) {
     const doc = current(tx, input);
     tx.delete('docText', doc.id);
-    tx.delete('doc', doc.id);
+    bury(tx, 'doc', doc.id);
     tx.emit('doc.deleted', { docId: doc.id, title: doc.title });
     return doc;
   },

@@ -6,7 +6,7 @@ import { sameText } from '../../kernel/values.ts';
 import { refuseCycle } from '../cycles.ts';
 import { editNode } from '../editing.ts';
 import { type Node, Status } from '../model.ts';
-import { NodeFields } from '../node-fields.ts';
+import { LevelName, NodeFields } from '../node-fields.ts';
 import { currentNode, NodeView, needDescriptions, presentNode } from '../node-view.ts';
 import { requireRelease } from '../releases.ts';
 import { descendantsOf, placeOf, releaseOf, requireNode } from '../tree.ts';
@@ -68,5 +68,21 @@ export const updateNode = command({
     if (fields.includes('dependsOn')) refuseCycle(tx, [node.id]);
     if (fields.length > 0) tx.emit('node.updated', { nodeId: node.id, title: node.title, fields });
     return node;
+  },
+});
+
+export const setNodeType = command({
+  name: 'set_node_type',
+  summary: 'Set what a node is, whatever its level. Nothing else changes, and a move then keeps the type.',
+  route: 'PUT /v1/projects/{project}/nodes/{nodeId}/type',
+  allow: { role: 'developer' },
+  input: z.strictObject({ nodeId: Reference, type: LevelName }),
+  output: NodeView,
+  current: currentNode,
+  rule(tx, { nodeId, type }) {
+    const node = requireNode(tx, nodeId);
+    if (type === node.type) return presentNode(tx, node);
+    tx.emit('node.updated', { nodeId: node.id, title: node.title, fields: ['type'] });
+    return presentNode(tx, tx.put('node', { ...node, type }));
   },
 });

@@ -6,7 +6,7 @@ import { command, query, survey } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate, where } from '../../kernel/page.ts';
 import { inOrder, WHOLE } from '../../kernel/reader.ts';
 import { refuse, refuseField } from '../../kernel/refusal.ts';
-import { changedFields, distinct } from '../../kernel/values.ts';
+import { changedFields, distinct, sameText } from '../../kernel/values.ts';
 import { findProject, requirePerson } from '../../tenancy/access.ts';
 import { seesProject } from '../../tenancy/principals.ts';
 import { Complexity, Project } from '../model.ts';
@@ -110,5 +110,24 @@ export const updateProject = command({
     if (fields.length === 0) return before;
     tx.emit('project.updated', { fields });
     return tx.put('project', after);
+  },
+});
+
+export const addHierarchyLevel = command({
+  name: 'add_hierarchy_level',
+  summary: 'Append a level, so that the tree can go one deeper.',
+  route: 'POST /v1/projects/{project}/levels',
+  allow: { role: 'developer' },
+  creates: true,
+  input: z.strictObject({ name: LevelName }),
+  output: Project,
+  current: projectOf,
+  rule(tx, { name }) {
+    const project = projectOf(tx);
+    refuseAbove(project.levels.length + 1, limits.levels, 'levels', 'Flatten the tree instead.');
+    if (project.levels.some((level) => sameText(level, name)))
+      refuseField('name', `is taken: the levels are ${project.levels.join(', ')}`);
+    tx.emit('project.updated', { fields: ['levels'] });
+    return tx.put('project', { ...project, levels: [...project.levels, name] });
   },
 });

@@ -1,4 +1,3 @@
-import { generateKeyBetween } from 'fractional-indexing';
 import { z } from 'zod';
 import { BatchResult, eachOnItsOwn } from '../../kernel/batch.ts';
 import { list, Reference, Title } from '../../kernel/fields.ts';
@@ -6,7 +5,10 @@ import { limits, refuseAbove } from '../../kernel/limits.ts';
 import type { Look } from '../../kernel/look.ts';
 import { command, query } from '../../kernel/operation.ts';
 import { pageFields, pageOf, paginate } from '../../kernel/page.ts';
+import { rankAt } from '../../kernel/ranks.ts';
 import { refuse } from '../../kernel/refusal.ts';
+import { changedFields, patched } from '../../kernel/values.ts';
+import { bury, unbury } from '../../recall/epitaphs.ts';
 import { editNode } from '../editing.ts';
 import { Release } from '../model.ts';
 import { releasesOf, requireRelease } from '../releases.ts';
@@ -33,7 +35,8 @@ export const createRelease = command({
       .regex(
         /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._-]{0,63}$/u,
         'must be 1 to 64 letters, digits, dots, hyphens and underscores',
-      ),
+      )
+      .refine((id) => !/^(N|FR|NFR|SAR|CON)-\d+$/.test(id), "must not look like a node's or a requirement's id"),
     name: Title.optional(),
     targetDate: z.iso.date().optional(),
   }),
@@ -44,7 +47,8 @@ export const createRelease = command({
     if (tx.get('release', id))
       refuse('RELEASE_EXISTS', `There is already a release "${id}".`, { hint: 'Plan into it, or choose another id.' });
     refuseAbove(releases.length + 1, MOST_RELEASES, 'releases in a project', 'Delete one first.');
-    const rank = generateKeyBetween(releases.at(-1)?.rank ?? null, null);
+    unbury(tx, [id]);
+    const rank = rankAt(releases);
     tx.put('release', { id, version: tx.version, name: name ?? typed, targetDate: targetDate ?? null, rank });
     tx.emit('release.created', { releaseId: id });
     return current(tx, { releaseId: id });
@@ -95,5 +99,50 @@ export const planRelease = command({
     );
     if (count > 0) tx.emit('release.planned', { releaseId: release, count });
     return result;
+  },
+});
+
+export const updateRelease = command({
+  name: 'update_release',
+  summary: 'Rename a release, change its date, or move it to another `position`, from 0.',
+  route: 'PATCH /v1/projects/{project}/releases/{releaseId}',
+  allow: { role: 'developer' },
+  input: z.strictObject({
+    releaseId: Reference,
+    name: Title.optional(),
+    targetDate: z.iso.date().nullish(),
+    position: z.int().min(0).optional(),
+  }),
+  output: ReleaseView,
+  current,
+  rule(tx, { releaseId, position, ...plain }) {
+    const before = requireRelease(tx, releaseId);
+    const others = releasesOf(tx).filter(({ id }) => id !== before.id);
+    const isMoved = position !== undefined && position !== current(tx, { releaseId }).position;
+    const after = patched(before, { ...plain, rank: isMoved ? rankAt(others, position) : undefined });
+    const fields = changedFields(before, after).map((field) => (field === 'rank' ? 'position' : field));
+    if (fields.length > 0) {
+      tx.put('release', after);
+      tx.emit('release.updated', { releaseId: before.id, fields });
+    }
+    return current(tx, { releaseId });
+  },
+});
+
+export const deleteRelease = command({
+  name: 'delete_release',
+  summary: 'Delete a release. Its nodes stay, with no release of their own.',
+  route: 'DELETE /v1/projects/{project}/releases/{releaseId}',
+  allow: { role: 'developer' },
+  input: z.strictObject({ releaseId: Reference }),
+  output: ReleaseView,
+  current,
+  rule(tx, input) {
+    const release = current(tx, input);
+    for (const node of [...tx.all('node')].filter((each) => each.release === release.id))
+      tx.put('node', { ...node, release: null });
+    bury(tx, 'release', release.id);
+    tx.emit('release.deleted', { releaseId: release.id });
+    return release;
   },
 });

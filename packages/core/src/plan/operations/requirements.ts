@@ -1,16 +1,31 @@
 import { z } from 'zod';
 import { list, Reference, Title } from '../../kernel/fields.ts';
 import { limits, refuseAbove } from '../../kernel/limits.ts';
-import { command } from '../../kernel/operation.ts';
-import { inOrder, WHOLE } from '../../kernel/reader.ts';
+import type { Look } from '../../kernel/look.ts';
+import { command, query } from '../../kernel/operation.ts';
+import { byPosition, pageFields, pageOf, paginate } from '../../kernel/page.ts';
+import { patched } from '../../kernel/values.ts';
+import { bury } from '../../recall/epitaphs.ts';
+import { cutMentions } from '../mentions.ts';
 import { Requirement, RequirementStatus, RequirementType } from '../model.ts';
 import { takeNumbers } from '../project.ts';
 import { requireNodeIds } from '../references.ts';
-import { mergeFields, NewFields, oldestFirst } from '../requirements.ts';
-import { requireNode } from '../tree.ts';
+import {
+  allRequirements,
+  byAge,
+  ChangedFields,
+  inheritedIds,
+  mergeFields,
+  NewFields,
+  refuseFixed,
+  requirementsByOwner,
+  requireRequirement,
+  SeenRequirement,
+} from '../requirements.ts';
+import { reviseRequirement } from '../revising.ts';
+import { levelOf, requireNode } from '../tree.ts';
 
 const MOST_REQUIREMENTS = 5000;
-const requirements = inOrder('requirement', oldestFirst);
 
 export const addRequirement = command({
   name: 'add_requirement',
@@ -28,7 +43,7 @@ export const addRequirement = command({
   }),
   output: Requirement,
   rule(tx, { type, title, ownerNodeId, fields, status, tracesTo = [] }) {
-    refuseAbove(tx.count(requirements, WHOLE) + 1, MOST_REQUIREMENTS, 'requirements in a project', 'Delete one first.');
+    refuseAbove(allRequirements(tx).length + 1, MOST_REQUIREMENTS, 'requirements in a project', 'Delete one first.');
     const requirement = tx.put('requirement', {
       id: `${type}-${String(takeNumbers(tx, type)).padStart(3, '0')}`,
       version: tx.version,
@@ -41,6 +56,97 @@ export const addRequirement = command({
       createdAt: tx.timestamp,
     });
     tx.emit('requirement.created', { requirementId: requirement.id, title });
+    return requirement;
+  },
+});
+
+function current(look: Look, { requirementId }: { requirementId: string }): Requirement {
+  return requireRequirement(look, requirementId);
+}
+
+export const getRequirement = query({
+  name: 'get_requirement',
+  summary: 'Read a requirement.',
+  route: 'GET /v1/projects/{project}/requirements/{requirementId}',
+  allow: { role: 'guest' },
+  input: z.strictObject({ requirementId: Reference }),
+  output: Requirement,
+  rule: current,
+});
+
+export const getRequirements = query({
+  name: 'get_requirements',
+  summary: "List requirements: all, a node's own or, with `inherited`, all that it sees, nearest first.",
+  route: 'GET /v1/projects/{project}/requirements',
+  allow: { role: 'guest' },
+  input: z.strictObject({
+    nodeId: Reference.optional(),
+    inherited: z.boolean().default(false),
+    type: RequirementType.optional(),
+    status: RequirementStatus.optional(),
+    ...pageFields,
+  }),
+  output: pageOf(SeenRequirement),
+  rule(look, { nodeId, inherited, type, status, ...page }) {
+    const node = nodeId === undefined ? undefined : requireNode(look, nodeId);
+    const ids = node && (inherited ? inheritedIds(look, node) : look.ids(requirementsByOwner, node.id));
+    const matches = (each: Requirement): boolean =>
+      (!type || each.type === type) && (status ? each.status === status : !inherited || each.status !== 'deprecated');
+    const distanceOf = ({ ownerNodeId }: Requirement): number =>
+      node ? limits.levels - levelOf(look, ownerNodeId === null ? null : look.must('node', ownerNodeId)) : 0;
+    return paginate(look, page, {
+      items: (ids ? look.getMany('requirement', ids) : allRequirements(look)).filter(matches),
+      keyOf: (each) => `${byPosition(distanceOf(each))} ${byAge(each)}`,
+      present: (each) => ({ ...each, inherited: node !== undefined && each.ownerNodeId !== node.id }),
+    });
+  },
+});
+
+export const updateRequirement = command({
+  name: 'update_requirement',
+  summary: 'Change a requirement. `fields` are merged, and `null` clears one.',
+  route: 'PATCH /v1/projects/{project}/requirements/{requirementId}',
+  allow: { role: 'developer' },
+  input: z.strictObject({
+    requirementId: Reference,
+    title: Title.optional(),
+    ownerNodeId: Reference.nullish(),
+    fields: ChangedFields.optional(),
+    status: RequirementStatus.optional(),
+    tracesTo: list(Reference, limits.references).nullish(),
+  }),
+  output: Requirement,
+  current,
+  rule(tx, { requirementId, ownerNodeId, fields, tracesTo, ...plain }) {
+    const before = requireRequirement(tx, requirementId);
+    refuseFixed(tx, before);
+    return reviseRequirement(
+      tx,
+      before,
+      patched(before, {
+        ...plain,
+        ownerNodeId: ownerNodeId && requireNode(tx, ownerNodeId).id,
+        fields: mergeFields(before, fields),
+        tracesTo: tracesTo === undefined ? undefined : requireNodeIds(tx, tracesTo ?? []),
+      }),
+    );
+  },
+});
+
+export const deleteRequirement = command({
+  name: 'delete_requirement',
+  summary: 'Delete a requirement and the references to it. To keep it on record, deprecate it instead.',
+  route: 'DELETE /v1/projects/{project}/requirements/{requirementId}',
+  allow: { role: 'developer' },
+  input: z.strictObject({ requirementId: Reference }),
+  output: Requirement,
+  current,
+  rule(tx, { requirementId }) {
+    const requirement = requireRequirement(tx, requirementId);
+    refuseFixed(tx, requirement);
+    bury(tx, 'requirement', requirementId);
+    cutMentions(tx, new Set([requirementId]));
+    tx.emit('requirement.deleted', { requirementId, title: requirement.title });
     return requirement;
   },
 });

@@ -1,0 +1,95 @@
+import { z } from 'zod';
+import { decisionsByTarget } from '../../decisions/decisions.ts';
+import { query } from '../../kernel/operation.ts';
+import { fitting, sizeOf } from '../../kernel/page.ts';
+import { WHOLE } from '../../kernel/reader.ts';
+import { openQuestions } from '../../questions/questions.ts';
+import { asOfNow, isLive, liveSessions } from '../../work/sessions.ts';
+import { projectOf } from '../project.ts';
+import { releasesOf } from '../releases.ts';
+import { childIds, childrenOf, isTask } from '../tree.ts';
+
+/** With the fixed fields, these come to under 8 KB. */
+const BYTES = { topNodes: 1500, releases: 700, sessions: 900, openQuestions: 1200, decisions: 1700 };
+const MOST_ITEMS = 20;
+
+function clipped(text: string, bytes: number): string {
+  if (sizeOf(text) <= bytes) return text;
+  const kept = [...text.slice(0, bytes)];
+  while (sizeOf(`${kept.join('')}…`) > bytes) kept.pop();
+  return `${kept.join('')}…`;
+}
+
+function firstOf<Shape extends z.ZodRawShape>(
+  shape: Shape,
+): z.ZodObject<{ items: z.ZodArray<z.ZodObject<Shape>>; total: z.ZodInt }> {
+  return z.object({ items: z.array(z.object(shape)), total: z.int() });
+}
+
+function first<T, Item>(
+  all: readonly T[],
+  bytes: number,
+  present: (each: T) => Item,
+): { items: Item[]; total: number } {
+  return { items: fitting(all.slice(0, MOST_ITEMS).map(present), bytes), total: all.length };
+}
+
+const [id, words] = [z.string(), z.string()];
+
+export const getProjectContext = query({
+  name: 'get_project_context',
+  summary:
+    'Read this first: the top of the plan, progress, your live sessions, open questions and the newest decisions, in 8 KB.',
+  route: 'GET /v1/projects/{project}/context',
+  allow: { role: 'guest' },
+  input: z.strictObject({}),
+  output: z.object({
+    slug: z.string(),
+    name: words,
+    levels: z.array(words),
+    gates: z.array(words),
+    paused: z.boolean(),
+    progress: z.record(z.string(), z.int()).describe('Tasks: their `total`, and how many have each status.'),
+    topNodes: firstOf({ id, title: words, status: words, children: z.int() }),
+    releases: firstOf({ id, targetDate: z.string().nullable() }),
+    sessions: firstOf({ id, nodeId: id.nullable(), state: words, goal: words }),
+    openQuestions: firstOf({ id, text: words }),
+    decisions: firstOf({ id, title: words, choice: words }),
+  }),
+  rule(look) {
+    const { slug, name, levels, policy } = projectOf(look);
+    const progress = { total: 0, draft: 0, todo: 0, 'in-progress': 0, blocked: 0, done: 0 };
+    for (const node of look.all('node')) {
+      if (!isTask(look, node)) continue;
+      progress.total++;
+      progress[node.status]++;
+    }
+    const sessions = look
+      .find(liveSessions, WHOLE)
+      .filter((each) => each.principalId === look.actor.id && isLive(asOfNow(look, each)));
+    const questions = look.find(openQuestions, WHOLE).filter(({ audience }) => look.maySee(audience));
+    return {
+      ...{ slug, name: clipped(name, 120), levels: levels.map((level) => clipped(level, 50)) },
+      ...{ gates: policy.gates, paused: policy.paused, progress },
+      topNodes: first(childrenOf(look, null), BYTES.topNodes, ({ id, title, status }) => ({
+        id,
+        title: clipped(title, 100),
+        status,
+        children: childIds(look, id).length,
+      })),
+      releases: first(releasesOf(look), BYTES.releases, ({ id, targetDate }) => ({ id, targetDate })),
+      sessions: first(sessions, BYTES.sessions, ({ id, nodeId, state, goal }) => ({
+        id,
+        nodeId,
+        state,
+        goal: clipped(goal, 100),
+      })),
+      openQuestions: first(questions, BYTES.openQuestions, ({ id, text }) => ({ id, text: clipped(text, 200) })),
+      decisions: first(look.find(decisionsByTarget, WHOLE), BYTES.decisions, ({ id, title, choice }) => ({
+        id,
+        title: clipped(title, 160),
+        choice: clipped(choice, 160),
+      })),
+    };
+  },
+});

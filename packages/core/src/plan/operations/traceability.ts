@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { query } from '../../kernel/operation.ts';
+import { pageFields, pageOf, paginate } from '../../kernel/page.ts';
+import { Node, Requirement } from '../model.ts';
+import { allRequirements, byAge, isCovered, nodesByRequired } from '../requirements.ts';
+
+/** A whole plan may require one thing, and a row must still fit in a page. */
+const MOST_NODES = 500;
+
+const Traced = Node.pick({ id: true, title: true, status: true });
+
+const Row = Requirement.pick({ id: true, type: true, title: true, status: true }).extend({
+  tracesTo: z.array(Traced),
+  requiredBy: z.array(Traced),
+  requiredByTotal: z.int(),
+  coverage: z.enum(['uncovered', 'planned', 'done']).describe('`done` when all of those nodes are.'),
+});
+
+export const getTraceability = query({
+  name: 'get_traceability',
+  summary: 'List each requirement with the nodes that implement or require it, and see what is uncovered.',
+  route: 'GET /v1/projects/{project}/traceability',
+  allow: { role: 'guest' },
+  input: z.strictObject(pageFields),
+  output: pageOf(Row).extend({ uncovered: z.array(z.string()).describe('Over all pages.') }),
+  rule(look, page) {
+    const requirements = allRequirements(look).filter(({ status }) => status !== 'deprecated');
+    const brief = ({ id, title, status }: Node): z.output<typeof Traced> => ({ id, title, status });
+    function present(requirement: Requirement): z.output<typeof Row> {
+      const { id, type, title, status } = requirement;
+      const [traced, requiring] = [look.getMany('node', requirement.tracesTo), look.find(nodesByRequired, id)];
+      const progress = [...traced, ...requiring].every((node) => node.status === 'done') ? 'done' : 'planned';
+      return {
+        ...{ id, type, title, status, tracesTo: traced.map(brief) },
+        ...{ requiredBy: requiring.slice(0, MOST_NODES).map(brief), requiredByTotal: requiring.length },
+        coverage: isCovered(look, requirement) ? progress : 'uncovered',
+      };
+    }
+    return {
+      ...paginate(look, page, { items: requirements, keyOf: byAge, present }),
+      uncovered: requirements.filter((each) => !isCovered(look, each)).map(({ id }) => id),
+    };
+  },
+});

@@ -1,0 +1,34 @@
+import { z } from 'zod';
+import { query } from '../../kernel/operation.ts';
+import { fitting } from '../../kernel/page.ts';
+import { descendantsOf } from '../tree.ts';
+import { checks, Finding, Severity } from '../validation.ts';
+
+export const validateProject = query({
+  name: 'validate_project',
+  summary: 'Check the plan. `valid` means that no issue is an error.',
+  route: 'GET /v1/projects/{project}/validation',
+  allow: { role: 'guest' },
+  input: z.strictObject({}),
+  output: z.object({
+    valid: z.boolean(),
+    issues: z.array(Finding.extend({ code: z.string(), severity: Severity })),
+    omittedIssues: z.int().describe('How many did not fit in the reply. Errors come first.'),
+    checks: z.record(z.string(), z.int()).describe('Every check that ran, with the number of its issues.'),
+  }),
+  rule(look) {
+    const nodes = [...descendantsOf(look, null)];
+    const results = checks.map(({ code, severity, find }) => ({
+      code,
+      found: find(look, nodes).map((each) => ({ code, severity, ...each })),
+    }));
+    const all = results.flatMap(({ found }) => found);
+    const issues = fitting(all, look.occasion.pageBytes);
+    return {
+      valid: all.every(({ severity }) => severity !== 'error'),
+      issues,
+      omittedIssues: all.length - issues.length,
+      checks: Object.fromEntries(results.map(({ code, found }) => [code, found.length])),
+    };
+  },
+});

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import type { Look } from '../kernel/look.ts';
+import { quoted, refuse } from '../kernel/refusal.ts';
+import { policyOf } from './project.ts';
+import { lintTitle, TitleRule } from './titles/lint.ts';
+
+/** A call can hold 5,000 titles that each break several rules, which no reply could carry. */
+const MOST_LISTED = 1000;
+
+export const Violation = z.object({ path: z.string(), title: z.string(), rule: TitleRule, hint: z.string() });
+type Violation = z.output<typeof Violation>;
+
+export function violationsOf(look: Look, titles: readonly { path: string; title: string }[]): Violation[] {
+  if (policyOf(look).titleLint === 'off') return [];
+  return titles.flatMap((written) => lintTitle(written.title).map((broken) => ({ ...written, ...broken })));
+}
+
+/** Refuses titles that are being written, naming every offender, or returns them as warnings if the policy says so. */
+export function checkTitles(look: Look, titles: readonly { path: string; title: string }[]): Violation[] {
+  const all = violationsOf(look, titles);
+  const violations = all.slice(0, MOST_LISTED);
+  const [first] = all;
+  if (!first || policyOf(look).titleLint === 'warn') return violations;
+  const others = all.length > 1 ? `, and there are ${all.length - 1} more faults` : '';
+  refuse(
+    'TITLE_REJECTED',
+    `A title names the thing that will exist, not the work. ${quoted(first.title)} breaks the rule ${first.rule}${others}.`,
+    {
+      hint: all.length > 1 ? 'Mend each title in `violations` as its hint says, and call again.' : first.hint,
+      violations,
+    },
+  );
+}

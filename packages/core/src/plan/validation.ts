@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import type { Look } from '../kernel/look.ts';
+import { statusByChildren } from '../work/status.ts';
+import type { Node } from './model.ts';
+import { projectOf } from './project.ts';
+import { releasesOf } from './releases.ts';
+import { allRequirements, isCovered } from './requirements.ts';
+import { violationsOf } from './title-check.ts';
+import { childrenOf, isTask, levelOf, lineOf, releaseOf } from './tree.ts';
+
+export const Severity = z.enum(['error', 'warning']);
+
+export const Finding = z.object({
+  nodeId: z.string().optional(),
+  requirementId: z.string().optional(),
+  message: z.string(),
+});
+type Finding = z.output<typeof Finding>;
+
+interface Check {
+  code: string;
+  severity: z.output<typeof Severity>;
+  /** `nodes` is the whole plan, in WBS order. */
+  find(look: Look, nodes: readonly Node[]): Finding[];
+}
+
+function eachNode(say: (look: Look, node: Node) => string | false): Check['find'] {
+  return (look, nodes) =>
+    nodes.flatMap((node) => {
+      const message = say(look, node);
+      return message ? [{ nodeId: node.id, message }] : [];
+    });
+}
+
+function typeAgainstLevel(look: Look, node: Node): string | false {
+  const usual = projectOf(look).levels[levelOf(look, node) - 1];
+  return node.type !== usual && `Its type is ${node.type}, at the level of ${usual}. Move it, or use set_node_type.`;
+}
+
+function titleFault(look: Look, { title }: Node): string | false {
+  const [first] = violationsOf(look, [{ path: 'title', title }]);
+  return first !== undefined && `Its title breaks the rule ${first.rule}. ${first.hint}`;
+}
+
+/** A parent that was set aside, or started, by hand disagrees with nothing. */
+function statusAgainstChildren(look: Look, { id, status }: Node): string | false {
+  const due = statusByChildren(look, id);
+  const disagrees = due !== null && due !== status && (due === 'done' || status === 'done' || status === 'todo');
+  return disagrees && `It is ${status}, and by its children it would be ${due}.`;
+}
+
+function releasedTooEarly(look: Look, nodes: readonly Node[]): Finding[] {
+  const order = releasesOf(look).map(({ id }) => id);
+  const places = new Map<string | null, number>(order.map((id, place) => [id, place]));
+  const placeOf = (node: Node): number => places.get(releaseOf(look, node)) ?? order.length;
+  const finishes = new Map<string, number>();
+  function finishOf(node: Node): number {
+    if (node.status === 'done') return -1;
+    const finish =
+      finishes.get(node.id) ??
+      (isTask(look, node)
+        ? placeOf(node)
+        : childrenOf(look, node.id).reduce((last, child) => Math.max(last, finishOf(child)), -1));
+    finishes.set(node.id, finish);
+    return finish;
+  }
+  return eachNode((_, task) => {
+    if (!isTask(look, task) || task.status === 'done') return false;
+    const own = placeOf(task);
+    const late = look
+      .getMany(
+        'node',
+        lineOf(look, task).flatMap(({ dependsOn }) => dependsOn),
+      )
+      .find((each) => finishOf(each) > own);
+    return (
+      late !== undefined &&
+      `It is in ${order[own]}, and depends on ${late.id}, which is finished only in ${order[finishOf(late)] ?? 'no release'}.`
+    );
+  })(look, nodes);
+}
+
+function untraced(look: Look): Finding[] {
+  return allRequirements(look)
+    .filter((requirement) => requirement.status === 'approved' && !isCovered(look, requirement))
+    .map(({ id }) => ({ requirementId: id, message: `Nothing implements ${id}. Name the nodes in its \`tracesTo\`.` }));
+}
+
+function unmeasurable(look: Look): Finding[] {
+  return allRequirements(look)
+    .filter(({ type, status, fields }) => type === 'NFR' && status !== 'deprecated' && !fields.measurementMethod)
+    .map(({ id }) => ({
+      requirementId: id,
+      message: `${id} has no way to be measured. Give it a \`measurementMethod\`.`,
+    }));
+}
+
+/** An error is something that keeps the plan from being carried out as it is written. */
+export const checks: readonly Check[] = [
+  { code: 'RELEASE_ORDER', severity: 'error', find: releasedTooEarly },
+  { code: 'STATUS_MISMATCH', severity: 'warning', find: eachNode(statusAgainstChildren) },
+  { code: 'UNTRACED_REQUIREMENT', severity: 'warning', find: untraced },
+  { code: 'UNMEASURABLE_NFR', severity: 'warning', find: unmeasurable },
+  { code: 'TYPE_LEVEL_MISMATCH', severity: 'warning', find: eachNode(typeAgainstLevel) },
+  { code: 'TITLE_LINT', severity: 'warning', find: eachNode(titleFault) },
+];

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import type { Change, Commit } from '../kernel/commit.ts';
+import { ActorRef, Timestamp } from '../kernel/fields.ts';
+import type { Look } from '../kernel/look.ts';
+import { isoTime, sameValue } from '../kernel/values.ts';
+import type { Kind } from '../kinds.ts';
+
+export const Version = z
+  .object({
+    version: z.int(),
+    at: Timestamp,
+    by: ActorRef,
+    action: z.enum(['created', 'changed', 'deleted', 'restored']),
+    changes: z.array(z.object({ field: z.string(), from: z.unknown(), to: z.unknown() })),
+    decisionId: z.string().nullable().describe('The decision behind the change, if there is one.'),
+  })
+  .meta({ id: 'Version' });
+export type Version = z.output<typeof Version>;
+
+/** What callers know as one entity: it is stored as one of `kinds` at a time, and may have its text apart. */
+export interface Family {
+  kinds: readonly Kind[];
+  text?: Kind;
+}
+
+const FAMILIES: readonly Family[] = [
+  { kinds: ['node'], text: 'nodeText' },
+  { kinds: ['doc'], text: 'docText' },
+  { kinds: ['diagram'], text: 'diagramText' },
+  { kinds: ['requirement'] },
+  { kinds: ['release'] },
+  { kinds: ['project'] },
+  { kinds: ['session', 'endedSession'] },
+  { kinds: ['question', 'closedQuestion'] },
+  { kinds: ['decision', 'inactiveDecision'] },
+];
+
+/** Bookkeeping, and what only some may see: a thread has guests' replies, and a resume has approvals. */
+const UNTOLD = new Set(
+  'id version imported hasText hasTrail audience replyIds answerId resume questionIds waitingOn'.split(' '),
+);
+
+/** Where an entity's history starts, going back, if the caller may see it. */
+export function latestOf(look: Look, id: string): { family: Family; version: number } | undefined {
+  for (const family of FAMILIES) {
+    for (const kind of family.kinds) {
+      const entity = look.get(kind, id);
+      if (entity)
+        return 'audience' in entity && !look.maySee(entity.audience) ? undefined : { family, version: entity.version };
+    }
+  }
+  const epitaph = look.get('epitaph', id);
+  const family = FAMILIES.find(({ kinds }) => kinds.some((kind) => kind === epitaph?.kind));
+  return epitaph && family && { family, version: epitaph.version };
+}
+
+function changesIn({ changes }: Commit, id: string, kinds: readonly (Kind | undefined)[]): Change[] {
+  return changes.filter((change) => change.id === id && kinds.includes(change.kind));
+}
+
+function valueIn(commit: Commit | undefined, id: string, kinds: readonly (Kind | undefined)[]): object | undefined {
+  return (commit && changesIn(commit, id, kinds).find(({ entity }) => entity)?.entity) ?? undefined;
+}
+
+function differences(before: object, after: object): Version['changes'] {
+  const was = new Map(Object.entries(before));
+  return Object.entries(after)
+    .map(([field, to]) => ({ field, from: was.get(field) ?? null, to }))
+    .filter(
+      ({ field, from, to }) => !UNTOLD.has(field) && !sameValue(from, to) && (was.has(field) || !sameValue(to, [])),
+    );
+}
+
+/** Walks back from `version`, along the link that each change has to the one before. */
+export async function* versionsOf(
+  id: string,
+  { kinds, text }: Family,
+  version: number,
+  read: (sequence: number) => Promise<Commit>,
+): AsyncIterable<Version> {
+  for (let commit: Commit | undefined = await read(version); commit; ) {
+    const own = changesIn(commit, id, [...kinds, 'epitaph']);
+    const previous = Math.max(0, ...own.map((change) => change.previous));
+    const earlier: Commit | undefined = previous > 0 ? await read(previous) : undefined;
+    const [before, after] = [valueIn(earlier, id, kinds), valueIn(commit, id, kinds)];
+
+    const [edit] = changesIn(commit, id, [text]);
+    const oldText = edit?.entity && edit.previous > 0 ? valueIn(await read(edit.previous), id, [text]) : undefined;
+    const isRestored = earlier !== undefined && !before;
+    const changes = after && !isRestored ? differences({ ...before, ...oldText }, { ...after, ...edit?.entity }) : [];
+    const arrival = isRestored ? 'restored' : 'created';
+    const action = after ? (before ? 'changed' : arrival) : 'deleted';
+    if (own.length > 0 && (action !== 'changed' || changes.length > 0)) {
+      const decisionId = own.find(({ because }) => because)?.because ?? null;
+      yield { version: commit.sequence, at: isoTime(commit.time), by: commit.actor, action, changes, decisionId };
+    }
+    commit = earlier;
+  }
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { Reference } from '../../kernel/fields.ts';
+import { survey } from '../../kernel/operation.ts';
+import { cursorOf, pageFields, pageOf, sizeOf, toCursor } from '../../kernel/page.ts';
+import { quoted, refuse } from '../../kernel/refusal.ts';
+import { findNode } from '../../plan/tree.ts';
+import { latestOf, Version, versionsOf } from '../history.ts';
+
+export const getHistory = survey({
+  name: 'get_history',
+  summary: 'List the versions of any entity, newest first, with who changed which fields, when, and by which decision.',
+  route: 'GET /v1/projects/{project}/history/{entityId}',
+  allow: { role: 'guest' },
+  input: z.strictObject({ entityId: Reference, limit: pageFields.limit, cursor: cursorOf(/^[1-9]\d{0,14}$/) }),
+  output: pageOf(Version),
+  async rule(sources, { entityId, limit, cursor }) {
+    const { id, latest } = await sources.read((look) => {
+      const found = findNode(look, entityId)?.id ?? entityId;
+      return { id: found, latest: latestOf(look, found) };
+    });
+    if (!latest)
+      refuse('ENTITY_NOT_FOUND', `Nothing in this project has the id ${quoted(entityId)}.`, {
+        hint: 'search finds ids by their text.',
+      });
+
+    const items: Version[] = [];
+    let bytes = 0;
+    const from = Math.min(latest.version, Number(cursor ?? latest.version));
+    for await (const version of versionsOf(id, latest.family, from, sources.commit)) {
+      bytes += sizeOf(version);
+      const isFull = items.length === limit || (bytes > sources.occasion.pageBytes && items.length > 0);
+      if (isFull) return { items, nextCursor: toCursor(String(version.version)) };
+      items.push(version);
+    }
+    return { items, nextCursor: null };
+  },
+});

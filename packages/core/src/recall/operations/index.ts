@@ -1,0 +1,2 @@
+export * from './get-history.ts';
+export * from './search.ts';
