@@ -84,6 +84,17 @@ test('the holder looks at the journal once more after it lets go', async () => {
   expect(await folded(r)).toBe(2);
 });
 
+test('a space that stays busy is handed to a timer, rather than folded until the function times out', async () => {
+  const r = await rig();
+  r.first.trap(isBatchWrite, async (send) => {
+    await r.start().call('build_hierarchy', tasks(1));
+    r.clock.ahead += 10_001;
+    return send();
+  });
+  await r.first.fold();
+  expect([await folded(r), (await r.timers('fold')).length]).toEqual([1, 1]);
+});
+
 test('after a fold that died half way, the next compares the stored pieces and writes the timers again', async () => {
   const r = await rig();
   const { first, start, clock } = r;

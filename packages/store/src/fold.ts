@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { randomUUID } from 'node:crypto';
 import { type Change, type Commit, type Kind, kinds } from '@throughline/core';
 import { LRUCache } from 'lru-cache';
@@ -21,6 +22,10 @@ import {
 } from './view-writes.ts';
 
 const COMMITS_PER_FOLD = 500;
+/** A busy space is always behind. Past this long, a timer takes over, so that the function ends before its timeout. */
+const FOLDING_MS = 10_000;
+/** Between the folds of a busy space, so that each covers many commits. */
+const GATHERING_MS = 100;
 /** No batch starts later than this before the lease's end, so none can land after the next holder's. */
 const LEASE_MARGIN_MS = 30_000;
 
@@ -64,10 +69,14 @@ export class Folder {
 
   /** Throws if it fails, having left its lease to expire and set a timer for then. */
   async fold(id: SpaceId): Promise<void> {
-    for (let isBehind = true; isBehind; ) {
+    const { table, now } = this.instance;
+    const deadline = now() + FOLDING_MS;
+    for (;;) {
       const space = await this.#underLease(id, (lease) => this.#foldNext(id, lease));
       // A wake-up that found the lease taken is relying on this last look.
-      isBehind = space !== null && (await space.journal.goesPast(space.state.sequence));
+      if (!space || !(await space.journal.goesPast(space.state.sequence))) return;
+      if (now() > deadline) return setTimer(table, { at: now(), purpose: 'fold', space: id, ref: randomUUID() });
+      await sleep(GATHERING_MS);
     }
   }
 
