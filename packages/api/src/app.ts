@@ -7,9 +7,19 @@ import { type Endpoint, endpointsOf } from './endpoint.ts';
 import { failureProblem, problemOf, problemResponse } from './problem.ts';
 import { callOf } from './request.ts';
 
+const REPLY_BYTES = 6_200_000;
+
 function refuseBody(): never {
   refuse('PAYLOAD_TOO_LARGE', `The body is larger than the limit of 5 MB (${inDigits(limits.bodyBytes)} bytes).`, {
     hint: 'Send it in several calls.',
+  });
+}
+
+/** Lambda would fail with no explanation at 6 MB, counted after the body is quoted into its reply. */
+function withinLimit(body: string): string {
+  if (body.length < REPLY_BYTES / 8 || Buffer.byteLength(JSON.stringify(body)) < REPLY_BYTES) return body;
+  refuse('LIMIT_EXCEEDED', 'The reply would pass the limit of 6 MB. If this call was a write, it was made.', {
+    hint: 'Read its parts one by one.',
   });
 }
 
@@ -20,7 +30,7 @@ async function serve(instance: Instance, endpoint: Endpoint, context: Context): 
     await callOf(context.req, endpoint),
   );
   const isText = typeof body === 'string';
-  return new Response(isText ? body : JSON.stringify(body), {
+  return new Response(withinLimit(isText ? body : JSON.stringify(body)), {
     status: isCreated ? 201 : 200,
     headers: {
       'content-type': isText ? 'text/markdown; charset=utf-8' : 'application/json',

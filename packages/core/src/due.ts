@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { command } from './kernel/operation.ts';
 import { WHOLE } from './kernel/reader.ts';
+import { attendTo } from './questions/deadlines.ts';
+import { openQuestions } from './questions/questions.ts';
 import { expireSessions, liveSessions } from './work/sessions.ts';
 
 /** A timer only says when to look. What is due is read from the state, so a timer that is stale or repeats does nothing. */
@@ -12,6 +14,7 @@ export const runDue = command({
   output: z.object({}),
   rule(tx) {
     expireSessions(tx, tx.find(liveSessions, WHOLE));
+    for (const question of tx.find(openQuestions, WHOLE)) attendTo(tx, question);
     return {};
   },
 });

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { decisionEvents } from './decisions/events.ts';
 import { exchangeEvents } from './exchange/events.ts';
+import { impactEvents } from './impact/events.ts';
 import { attachmentEvents } from './plan/attachments/events.ts';
 import { planEvents } from './plan/events.ts';
 import { questionEvents } from './questions/events.ts';
@@ -14,6 +15,7 @@ export const eventSchemas = {
   ...workEvents,
   ...questionEvents,
   ...decisionEvents,
+  ...impactEvents,
   ...exchangeEvents,
   ...tenancyEvents,
 };

@@ -1,7 +1,9 @@
 import type { z } from 'zod';
 import { Decision } from './decisions/model.ts';
+import { Shift } from './impact/model.ts';
 import { detail, type Entity, type KindDefinition, outline } from './kernel/kind.ts';
 import { Receipt } from './kernel/receipt.ts';
+import { earliest } from './kernel/values.ts';
 import { DiagramText } from './plan/attachments/model.ts';
 import {
   Counter,
@@ -48,10 +50,11 @@ const definitions = {
   endedSession: detail(Session),
   trail: detail(Trail),
 
-  question: outline(Question),
+  question: outline(Question, { dueAt: ({ deadlineAt, remindAt }) => earliest([deadlineAt, remindAt]) }),
   closedQuestion: detail(Question),
   reply: detail(Reply),
 
+  shift: outline(Shift),
   decision: outline(Decision),
   /** Pending, dismissed or superseded. */
   inactiveDecision: detail(Decision),

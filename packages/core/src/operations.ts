@@ -1,6 +1,7 @@
 import * as decisions from './decisions/operations/index.ts';
 import * as exchange from './exchange/operations/index.ts';
 import * as feed from './feed/operations/index.ts';
+import * as impact from './impact/operations/index.ts';
 import type { Operation } from './kernel/operation.ts';
 import * as plan from './plan/operations/index.ts';
 import * as questions from './questions/operations/index.ts';
@@ -14,6 +15,7 @@ export const subjects: Record<string, readonly Operation[]> = {
   work: Object.values(work),
   questions: Object.values(questions),
   decisions: Object.values(decisions),
+  impact: Object.values(impact),
   exchange: Object.values(exchange),
   recall: Object.values(recall),
   feed: Object.values(feed),

@@ -1,3 +1,4 @@
+import { decisionShifted } from '../impact/staleness.ts';
 import { limits } from '../kernel/limits.ts';
 import { type Index, type Reader, WHOLE } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
@@ -50,13 +51,20 @@ export function pendingDecision(tx: Tx, fields: Pick<Decision, 'title' | 'affect
 }
 
 /** Makes a decision stand, in place of the one that it supersedes. */
-export function makeStanding(tx: Tx, decision: Decision): Decision {
+export function makeStanding(tx: Tx, decision: Decision, spared: readonly string[] = []): Decision {
   const replaced = decision.supersedes === null ? undefined : tx.must('decision', decision.supersedes);
   if (replaced) {
     tx.delete('decision', replaced.id);
     tx.put('inactiveDecision', { ...replaced, status: 'superseded', supersededBy: decision.id });
+    decisionShifted(tx, replaced, decision, spared);
   }
   const { id: decisionId, title, questionId, supersedes } = decision;
   tx.emit('decision.recorded', { decisionId, title, questionId, supersedes });
   return tx.put('decision', { ...decision, status: 'decided', decidedAt: tx.timestamp });
+}
+
+/** The decision itself if it stands, or the one that stands in its place. */
+export function standingHeir(reader: Reader, id: string | null): Decision | undefined {
+  const decision = id === null ? undefined : findDecision(reader, id);
+  return !decision || decision.status === 'decided' ? decision : standingHeir(reader, decision.supersededBy);
 }

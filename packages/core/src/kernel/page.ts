@@ -57,7 +57,11 @@ export function sizeOf(item: unknown): number {
 }
 
 /** Items are whole, so a page ends early, after at least one, rather than pass the door's size. */
-export function paginate<T, Item>(look: Look, { limit, cursor }: PageRequest, listing: Listing<T, Item>): Page<Item> {
+export function paginate<T, Item>(
+  look: Pick<Look, 'occasion'>,
+  { limit, cursor }: PageRequest,
+  listing: Listing<T, Item>,
+): Page<Item> {
   const onward = listing.descending ? -1 : 1;
   const candidates: T[] = [];
   for (const item of listing.items) {

@@ -11,6 +11,7 @@ interface Write<K extends Kind = Kind> {
   kind: K;
   id: string;
   before: Known<K>;
+  because: string | undefined;
 }
 
 /**
@@ -24,6 +25,7 @@ export class Tx extends Look {
   readonly #writes: Write[] = [];
   readonly #events: RecordedEvent[] = [];
   #idsMade = 0;
+  #because: string | undefined;
 
   private constructor(state: State, occasion: Occasion) {
     super(state, { ...occasion, now: Math.max(occasion.now, state.head.time + 1) });
@@ -70,6 +72,13 @@ export class Tx extends Look {
     this.#events.push({ id: this.newId('evt'), type, data, ...(audience && { audience }) });
   }
 
+  /** Runs `part`, and has history link what it writes to a decision. */
+  because(decisionId: string, part: () => void): void {
+    this.#because = decisionId;
+    part();
+    this.#because = undefined;
+  }
+
   /** Runs one part of a command. If it is refused, nothing of it stays and the refusal is returned. */
   attempt(part: () => void): Refusal | null {
     const undo = this.#mark();
@@ -94,7 +103,7 @@ export class Tx extends Look {
   }
 
   #write<K extends Kind>(kind: K, id: string, entity: Entities[K] | null): void {
-    this.#writes.push({ kind, id, before: this.#state.known(kind, id) });
+    this.#writes.push({ kind, id, before: this.#state.known(kind, id), because: this.#because });
     this.#state.set(kind, id, entity);
   }
 
@@ -108,10 +117,11 @@ export class Tx extends Look {
 
   #commit(): Commit {
     const changes = new Map<string, Change>();
-    for (const { kind, id, before } of this.#writes) {
+    for (const { kind, id, before, because } of this.#writes) {
       const key = `${kind}/${id}`;
       const entity = this.#state.known(kind, id) ?? null;
-      if (!changes.has(key)) changes.set(key, { kind, id, entity, previous: before?.version ?? 0 });
+      const change = changes.get(key) ?? { kind, id, entity, previous: before?.version ?? 0 };
+      changes.set(key, because ? { ...change, because } : change);
     }
     return {
       // New for every run, so that two runs of one rule never share the keys of their parts.

@@ -34,3 +34,8 @@ export function changedFields(before: object, after: object): string[] {
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Of times in ISO 8601, which sort as text. */
+export function earliest(times: readonly (string | null | undefined)[]): string | null {
+  return times.filter((time) => typeof time === 'string').sort()[0] ?? null;
+}

@@ -51,6 +51,11 @@ const LISTS: Record<string, ListOfIds> = {
     (each) => each.tracesTo,
     (each, tracesTo) => ({ ...each, tracesTo }),
   ),
+  stale: listOfIds(
+    'shift',
+    (shift) => shift.nodeIds,
+    (shift, nodeIds) => ({ ...shift, nodeIds }),
+  ),
   docNodes: listOfIds(
     'doc',
     (doc) => doc.nodeIds,

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { shifts } from '../impact/staleness.ts';
 import type { Look } from '../kernel/look.ts';
+import { WHOLE } from '../kernel/reader.ts';
 import { statusByChildren } from '../work/status.ts';
 import type { Node } from './model.ts';
 import { projectOf } from './project.ts';
@@ -80,6 +82,15 @@ function releasedTooEarly(look: Look, nodes: readonly Node[]): Finding[] {
   })(look, nodes);
 }
 
+function stale(look: Look): Finding[] {
+  return look.find(shifts, WHOLE).flatMap(({ cause, nodeIds }) =>
+    nodeIds.map((nodeId) => ({
+      nodeId,
+      message: `It was worked before the ${cause.kind} changed (${cause.id}). See resolve_impact.`,
+    })),
+  );
+}
+
 function untraced(look: Look): Finding[] {
   return allRequirements(look)
     .filter((requirement) => requirement.status === 'approved' && !isCovered(look, requirement))
@@ -98,6 +109,7 @@ function unmeasurable(look: Look): Finding[] {
 /** An error is something that keeps the plan from being carried out as it is written. */
 export const checks: readonly Check[] = [
   { code: 'RELEASE_ORDER', severity: 'error', find: releasedTooEarly },
+  { code: 'STALE_WORK', severity: 'warning', find: stale },
   { code: 'STATUS_MISMATCH', severity: 'warning', find: eachNode(statusAgainstChildren) },
   { code: 'UNTRACED_REQUIREMENT', severity: 'warning', find: untraced },
   { code: 'UNMEASURABLE_NFR', severity: 'warning', find: unmeasurable },

@@ -1,21 +1,32 @@
 import { z } from 'zod';
 import { AffectsInput, resolveAffects, widened } from '../decisions/affects.ts';
 import { pendingDecision } from '../decisions/decisions.ts';
+import type { Affects } from '../decisions/model.ts';
 import { refOf } from '../kernel/actor.ts';
 import { filledText, line, list, Reference, Remark, text } from '../kernel/fields.ts';
-import { limits } from '../kernel/limits.ts';
-import { refuseField } from '../kernel/refusal.ts';
+import { limits, refuseAbove } from '../kernel/limits.ts';
+import { sizeOf } from '../kernel/page.ts';
+import { WHOLE } from '../kernel/reader.ts';
+import { refuse, refuseField } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
+import { distinct, earliest } from '../kernel/values.ts';
+import { policyOf } from '../plan/project.ts';
 import { refuseStrangers } from '../tenancy/principals.ts';
+import { mayAnswer } from './answerers.ts';
+import { EditInput, proposeEdit } from './edits.ts';
+import { decisionsByGist, gistOf, questionsByGist } from './likeness.ts';
 import type { Option, Question } from './model.ts';
-import { recommendedIds } from './questions.ts';
+import { aboutQuestion, openQuestions, recommendedIds, subjectOf } from './questions.ts';
 
 const OPTION_IDS = 'abcde';
+const MOST_OPEN = 2000;
+const OPTIONS_BYTES = 300_000;
 
 const OptionInput = z.strictObject({
   label: line(200),
   description: text(500).optional(),
   recommended: z.boolean().optional(),
+  edits: list(EditInput, 20).optional().describe('Changes to the spec that are made if this option is chosen.'),
 });
 
 export const QuestionInput = z.strictObject({
@@ -27,48 +38,116 @@ export const QuestionInput = z.strictObject({
   multiple: z.boolean().optional().describe('Lets several options be recommended and chosen.'),
   affects: AffectsInput.optional(),
   assignee: Reference.optional().describe('The member who should answer.'),
+  askAgain: z.boolean().optional().describe('Ask even if these words were asked before, about another thing.'),
+  deadlineSeconds: z
+    .int()
+    .min(1)
+    .max(30 * 86_400)
+    .optional()
+    .describe('After this long, waiting sessions go on with assumptions.'),
 });
-export type QuestionInput = z.output<typeof QuestionInput>;
 
-function optionsOf({ options = [], multiple }: QuestionInput): Option[] {
-  const made = options.map(({ label, description, recommended }, place) => ({
-    id: OPTION_IDS.charAt(place),
-    label,
-    description: description ?? null,
-    recommended: recommended ?? false,
+interface Asked extends z.output<typeof QuestionInput> {
+  kind: Question['kind'];
+}
+
+/** Where a question comes from. Its `affects` always includes this node. */
+interface Origin {
+  sessionId: string | null;
+  nodeId: string | null;
+}
+
+function optionsOf(tx: Tx, { kind, options = [], multiple }: Asked): Option[] {
+  if (kind !== 'question' && (options.length > 0 || multiple))
+    refuseField('options', `are not taken with the kind \`${kind}\``);
+  if (sizeOf(options) > OPTIONS_BYTES) refuseField('options', 'are, with their edits, larger than the limit of 300 KB');
+  const given: typeof options = kind === 'approval' ? [{ label: 'Approve' }, { label: 'Deny' }] : options;
+  const made = given.map(({ label, description = null, recommended = false, edits = [] }, place) => ({
+    ...{ id: OPTION_IDS.charAt(place), label, description, recommended },
+    edits: edits.map((edit, at) => proposeEdit(tx, edit, `options[${place}].edits[${at}]`)),
   }));
   if (!multiple && recommendedIds({ options: made }).length > 1)
     refuseField('options', 'can have several recommended only with `multiple`');
   return made;
 }
 
-/** Stores a question with its pending decision. */
-export function ask(tx: Tx, input: QuestionInput, from: { sessionId: string | null; nodeId: string | null }): Question {
-  if (input.assignee) refuseStrangers(tx, [input.assignee], 'member');
-  const options = optionsOf(input);
-  const affects = widened(resolveAffects(tx, input.affects), { nodes: from.nodeId ? [from.nodeId] : [] });
-  const id = tx.newId('q');
-  const decision = tx.put('inactiveDecision', pendingDecision(tx, { title: input.text, affects, questionId: id }));
-  tx.emit('question.asked', { questionId: id, text: input.text, options: options.map(({ label }) => label), ...from });
-  return tx.put('question', {
-    id,
-    version: tx.version,
-    kind: 'question',
-    status: 'open',
-    text: input.text,
-    context: input.context ?? null,
-    options,
-    multiple: input.multiple ?? false,
-    affects,
-    assignee: input.assignee ?? null,
-    askedBy: refOf(tx.actor),
-    askedAt: tx.timestamp,
-    sessionIds: from.sessionId ? [from.sessionId] : [],
-    decisionId: decision.id,
-    replyIds: [],
-    answerId: null,
-    chosenOptionIds: [],
-    closedAt: null,
-    audience: null,
+function draftOf(tx: Tx, input: Asked, { sessionId, nodeId }: Origin): Question {
+  const { kind, assignee = null, deadlineSeconds } = input;
+  const owner = tx.tenant.get('agent', tx.actor.id)?.ownerId;
+  const draft: Question = {
+    ...{
+      id: tx.newId('q'),
+      version: tx.version,
+      kind,
+      status: 'open',
+      text: input.text,
+      context: input.context ?? null,
+    },
+    ...{ options: optionsOf(tx, input), multiple: input.multiple ?? false, assignee },
+    affects: widened(resolveAffects(tx, input.affects), { nodes: nodeId ? [nodeId] : [] }),
+    ...{ askedBy: refOf(tx.actor), askedAt: tx.timestamp, sessionIds: sessionId ? [sessionId] : [] },
+    ...{ decisionId: null, earlierDecisionId: null, replyIds: [], answerId: null, chosenOptionIds: [], closedAt: null },
+    deadlineAt: deadlineSeconds === undefined ? null : tx.inSeconds(deadlineSeconds),
+    ...{ remindAt: tx.inSeconds(policyOf(tx).remindAfterSeconds), reminders: 0 },
+    audience: kind === 'approval' ? { only: 'admins', and: owner ? [tx.actor.id, owner] : [tx.actor.id] } : null,
+  };
+  if (kind === 'context' && draft.affects.nodes.length === 0)
+    refuseField('affects.nodes', 'must name the node whose description is wanted');
+  refuseStrangers(tx, assignee ? [assignee] : [], 'member');
+  if (assignee && !mayAnswer(tx, assignee, draft))
+    refuseField('assignee', 'may not answer this: choose another member, or none');
+  return draft;
+}
+
+/** Nobody is asked twice: words that have a standing decision are refused, and words that are open give that question. */
+function sameAs(tx: Tx, { text }: Question): Question | undefined {
+  const open = tx.find(questionsByGist, gistOf(text));
+  const reopened = open.find(({ earlierDecisionId }) => earlierDecisionId !== null);
+  const decision = tx.find(decisionsByGist, gistOf(text)).at(-1);
+  if (reopened || !decision) return reopened ?? open[0];
+  refuse('QUESTION_ALREADY_ANSWERED', 'This has been asked and decided.', {
+    hint: 'Read `decision` and follow it. If these words are about another thing, send `askAgain: true`.',
+    decision,
   });
+}
+
+/** Adds an asker to an open question. The earlier deadline holds. */
+export function share(
+  tx: Tx,
+  open: Question,
+  more: { affects?: Affects; deadlineAt?: string | null },
+  { sessionId, nodeId }: Origin,
+): Question {
+  const affects = widened(widened(open.affects, more.affects ?? {}), { nodes: nodeId ? [nodeId] : [] });
+  const deadlineAt = earliest([open.deadlineAt, more.deadlineAt]);
+  return tx.put('question', {
+    ...open,
+    affects,
+    deadlineAt,
+    sessionIds: distinct([...open.sessionIds, ...(sessionId ? [sessionId] : [])]),
+  });
+}
+
+/** Stores a question as open, with a pending decision if its kind makes one. */
+export function putOpen(tx: Tx, question: Question): Question {
+  refuseAbove(
+    tx.count(openQuestions, WHOLE) + 1,
+    MOST_OPEN,
+    'open questions in a project',
+    'Have some answered or dismissed first.',
+  );
+  const { id: questionId, kind, text: title, affects } = question;
+  const decision =
+    kind === 'question' ? tx.put('inactiveDecision', pendingDecision(tx, { title, affects, questionId })) : null;
+  return tx.put('question', { ...question, decisionId: decision?.id ?? null });
+}
+
+/** `draft` is the question as this caller put it, and `question` the one that is open: the same, or an earlier one. */
+export function ask(tx: Tx, input: Asked, from: Origin): { question: Question; draft: Question } {
+  const draft = draftOf(tx, input, from);
+  const earlier = draft.kind === 'question' && !input.askAgain ? sameAs(tx, draft) : undefined;
+  if (earlier) return { question: share(tx, earlier, draft, from), draft };
+  const options = draft.options.map(({ label }) => label);
+  tx.emit(`${subjectOf(draft)}.asked`, { ...aboutQuestion(draft), options, ...from }, draft.audience);
+  return { question: putOpen(tx, draft), draft };
 }

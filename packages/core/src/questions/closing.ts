@@ -1,30 +1,56 @@
-import { WHOLE } from '../kernel/reader.ts';
 import type { Tx } from '../kernel/tx.ts';
+import { putAtGate, tasksParkedOn } from '../work/gates.ts';
+import type { Session } from '../work/model.ts';
+import { endSession } from '../work/sessions.ts';
+import { needTrails } from '../work/trail.ts';
 import type { Question } from './model.ts';
 import { resumeFreed } from './pausing.ts';
-import { openQuestions, openQuestionsByTarget } from './questions.ts';
+import { aboutQuestion, labelsOf, openQuestionsByTarget, subjectOf } from './questions.ts';
 
-/** The one way in which a question closes, so that whatever waits on it always hears. */
+/** The one way in which a question closes, so that every session and gate that waits on it hears. */
 export function closeQuestion(tx: Tx, question: Question, status: Exclude<Question['status'], 'open'>): Question {
+  const [subject, about] = [subjectOf(question), aboutQuestion(question)];
+  if (status === 'answered') {
+    const answer = { chosen: labelsOf(question, question.chosenOptionIds), decisionId: question.decisionId };
+    tx.emit(`${subject}.answered`, { ...about, ...answer }, question.audience);
+  } else tx.emit(`${subject}.${status}`, about, question.audience);
+
   tx.delete('question', question.id);
-  const closed = tx.put('closedQuestion', { ...question, status, closedAt: tx.timestamp });
+  const closed = tx.put('closedQuestion', { ...question, status, closedAt: tx.timestamp, remindAt: null });
+  const parked = tx.find(tasksParkedOn, question.id);
+  needTrails(tx, parked);
+  for (const task of parked) if (task.gate) putAtGate(tx, task, task.gate.name);
   resumeFreed(tx, question.id);
   return closed;
 }
 
+/** It leaves no decision. */
+export function withdraw(tx: Tx, question: Question): Question {
+  if (question.decisionId) tx.delete('inactiveDecision', question.decisionId);
+  return closeQuestion(tx, { ...question, decisionId: null }, 'withdrawn');
+}
+
+function contextRequestsOn(tx: Tx, nodeId: string): Question[] {
+  return tx.find(openQuestionsByTarget, nodeId).filter(({ kind }) => kind === 'context');
+}
+
 /** A request for context is answered by an edit of the description. */
 export function closeContextRequests(tx: Tx, nodeId: string): void {
-  for (const question of tx.find(openQuestionsByTarget, nodeId).filter(({ kind }) => kind === 'context')) {
-    tx.emit('question.answered', { questionId: question.id, text: question.text, decisionId: null });
-    closeQuestion(tx, question, 'answered');
-  }
+  for (const question of contextRequestsOn(tx, nodeId)) closeQuestion(tx, question, 'answered');
 }
 
 /** Nobody can edit the description of a node that is gone. */
 export function withdrawContextRequests(tx: Tx, gone: ReadonlySet<string>): void {
-  for (const question of tx.find(openQuestions, WHOLE)) {
-    if (question.kind !== 'context' || !question.affects.nodes.every((id) => gone.has(id))) continue;
-    tx.emit('question.withdrawn', { questionId: question.id, text: question.text });
-    closeQuestion(tx, question, 'withdrawn');
+  for (const nodeId of gone) {
+    for (const question of contextRequestsOn(tx, nodeId))
+      if (question.affects.nodes.every((id) => gone.has(id))) withdraw(tx, question);
   }
+}
+
+/** Ends a session before its work is done. Its questions outlive it, but an approval was for that run alone. */
+export function abandonSession(tx: Tx, session: Session, state: 'released' | 'cancelled'): Session {
+  const ended = endSession(tx, session, state);
+  for (const question of tx.getMany('question', session.questionIds))
+    if (question.kind === 'approval') withdraw(tx, question);
+  return ended;
 }

@@ -1,14 +1,33 @@
 import { z } from 'zod';
 
-const question = z.object({ questionId: z.string(), text: z.string() });
+const about = z.object({ questionId: z.string(), text: z.string() });
 
-export const questionEvents = {
-  'question.asked': question
+const happenings = {
+  asked: about
     .extend({ options: z.array(z.string()), sessionId: z.string().nullable(), nodeId: z.string().nullable() })
-    .describe('A question was asked.'),
-  'question.replied': question
-    .extend({ replyId: z.string() })
-    .describe('Someone added to its thread, and it is still open.'),
-  'question.withdrawn': question.describe('A question is no longer asked.'),
-  'question.answered': question.extend({ decisionId: z.string().nullable() }).describe('A question was answered.'),
+    .describe('It was asked.'),
+  replied: about.extend({ replyId: z.string() }).describe('Someone added to its thread, and it is still open.'),
+  reminded: about.extend({ reminders: z.int() }).describe('It has been open for a while.'),
+  answered: about
+    .extend({ chosen: z.array(z.string()), decisionId: z.string().nullable() })
+    .describe('It was answered.'),
+  dismissed: about.describe('A person closed it unanswered.'),
+  withdrawn: about.describe('It is no longer asked.'),
+};
+
+/** Approvals have types of their own, which only those who may see the approval are given. */
+export const questionEvents = {
+  'question.asked': happenings.asked,
+  'question.replied': happenings.replied,
+  'question.reminded': happenings.reminded,
+  'question.answered': happenings.answered,
+  'question.dismissed': happenings.dismissed,
+  'question.withdrawn': happenings.withdrawn,
+  'question.reopened': about.describe('A person opened it again.'),
+  'approval.asked': happenings.asked,
+  'approval.replied': happenings.replied,
+  'approval.reminded': happenings.reminded,
+  'approval.answered': happenings.answered,
+  'approval.dismissed': happenings.dismissed,
+  'approval.withdrawn': happenings.withdrawn,
 };

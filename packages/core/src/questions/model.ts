@@ -6,11 +6,25 @@ import { ActorRef, entityFields, Timestamp } from '../kernel/fields.ts';
 export const QuestionKind = z.enum(['question', 'context', 'approval']);
 export const QuestionStatus = z.enum(['open', 'answered', 'dismissed', 'withdrawn']);
 
-export const Option = z.object({
+export const DENY = 'b';
+
+/** `baseVersion` is its target's when the question was asked. */
+const Edit = z.union([
+  z.object({
+    requirementId: z.string(),
+    fields: z.record(z.string(), z.union([z.string(), z.array(z.string())]).nullish()),
+    baseVersion: z.int(),
+  }),
+  z.object({ nodeId: z.string(), description: z.string(), baseVersion: z.int() }),
+]);
+export type Edit = z.output<typeof Edit>;
+
+const Option = z.object({
   id: z.string(),
   label: z.string(),
   description: z.string().nullable(),
   recommended: z.boolean(),
+  edits: z.array(Edit),
 });
 export type Option = z.output<typeof Option>;
 
@@ -29,11 +43,16 @@ export const Question = z.object({
   /** Every session that has asked it. */
   sessionIds: z.array(z.string()),
   decisionId: z.string().nullable(),
+  /** The decision of its last answer, if it was reopened since. */
+  earlierDecisionId: z.string().nullable(),
   replyIds: z.array(z.string()),
   /** The reply that closed it. */
   answerId: z.string().nullable(),
   chosenOptionIds: z.array(z.string()),
   closedAt: Timestamp.nullable(),
+  deadlineAt: Timestamp.nullable(),
+  remindAt: Timestamp.nullable(),
+  reminders: z.int(),
   audience: Audience.nullable(),
 });
 export type Question = z.output<typeof Question>;

@@ -38,7 +38,7 @@ export function assume(tx: Tx, session: Session, made: readonly Assumption[]): S
   return { ...session, assumptions: added(session.assumptions) };
 }
 
-function threadOf(look: Look, question: Question): Thread {
+function threadOf(look: Look, question: Question, { principalId }: Session): Thread {
   const replies = look.getMany('reply', question.replyIds).filter(({ counted }) => counted);
   const isAnswered = question.status === 'answered';
   return {
@@ -48,7 +48,9 @@ function threadOf(look: Look, question: Question): Thread {
     isAnswered,
     chosen: labelsOf(question, question.chosenOptionIds),
     text: replies.find(({ id }) => id === question.answerId)?.text ?? null,
-    replies: replies.flatMap(({ id, by, text }) => (id === question.answerId || text === null ? [] : [{ by, text }])),
+    replies: replies.flatMap(({ id, by, text }) =>
+      id === question.answerId || text === null || by.id === principalId ? [] : [{ by, text }],
+    ),
     assumed: isAnswered ? null : (assumptionOf(question)?.assumed ?? null),
     audience: question.audience,
   };
@@ -70,7 +72,7 @@ export function resume(tx: Tx, session: Session): Session {
     questions.flatMap(({ replyIds }) => replyIds),
   );
   const threads = questions
-    .map((question) => threadOf(tx, question))
+    .map((question) => threadOf(tx, question, session))
     .filter(
       ({ questionId, isAnswered, replies }) =>
         isAnswered || replies.length > 0 || session.waitingOn.includes(questionId),
@@ -91,11 +93,22 @@ export function resume(tx: Tx, session: Session): Session {
   });
 }
 
+function resumeIfFree(tx: Tx, session: Session): void {
+  const isAutomatic = policyOf(tx).resume === 'when_answered' || session.principalId === tx.actor.id;
+  const isFree = session.state === 'waiting' && tx.getMany('question', session.waitingOn).length === 0;
+  if (isAutomatic && isFree && hasRights(tx, session)) resume(tx, session);
+}
+
 /** After a question closed: resumes the sessions for which it was the last, where no person need press Continue. */
 export function resumeFreed(tx: Tx, questionId: string): void {
-  for (const session of tx.find(sessionsByAwaited, questionId)) {
-    const isAutomatic = policyOf(tx).resume === 'when_answered' || session.principalId === tx.actor.id;
-    const isFree = session.waitingOn.every((id) => !tx.get('question', id));
-    if (isAutomatic && isFree && hasRights(tx, session)) resume(tx, session);
-  }
+  for (const session of tx.find(sessionsByAwaited, questionId)) resumeIfFree(tx, session);
+}
+
+/** Takes a session out of a question, which may stay open for others. */
+export function leave(tx: Tx, session: Session, questionId: string): void {
+  const without = (ids: readonly string[]): string[] => ids.filter((id) => id !== questionId);
+  resumeIfFree(
+    tx,
+    tx.put('session', { ...session, questionIds: without(session.questionIds), waitingOn: without(session.waitingOn) }),
+  );
 }

@@ -4,7 +4,7 @@ import type { Look } from '../kernel/look.ts';
 import { Question, Reply } from './model.ts';
 import { requireQuestion } from './questions.ts';
 
-export const QuestionView = Question.omit({ replyIds: true, answerId: true, audience: true })
+export const QuestionView = Question.omit({ replyIds: true, answerId: true, audience: true, remindAt: true })
   .extend({ replies: z.array(Reply) })
   .meta({ id: 'Question' });
 export type QuestionView = z.output<typeof QuestionView>;
@@ -14,10 +14,8 @@ export function audienceOfReply({ counted }: Reply): Audience | null {
   return counted ? null : { only: 'people' };
 }
 
-export function presentQuestion(
-  look: Look,
-  { replyIds, answerId: _, audience: __, ...question }: Question,
-): QuestionView {
+export function presentQuestion(look: Look, stored: Question): QuestionView {
+  const { replyIds, answerId: _, audience: __, remindAt: ___, ...question } = stored;
   return {
     ...question,
     replies: look.getMany('reply', replyIds).filter((reply) => look.maySee(audienceOfReply(reply))),

@@ -44,3 +44,12 @@ export function labelsOf({ options }: Question, optionIds: readonly string[]): s
 export function recommendedIds({ options }: Pick<Question, 'options'>): string[] {
   return options.filter(({ recommended }) => recommended).map(({ id }) => id);
 }
+
+/** The first word of the types of a question's events. */
+export function subjectOf({ kind }: Pick<Question, 'kind'>): 'question' | 'approval' {
+  return kind === 'approval' ? 'approval' : 'question';
+}
+
+export function aboutQuestion({ id, text }: Question): { questionId: string; text: string } {
+  return { questionId: id, text };
+}

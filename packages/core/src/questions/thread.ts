@@ -1,10 +1,14 @@
 import { reaches, refOf } from '../kernel/actor.ts';
 import { refuseAbove } from '../kernel/limits.ts';
+import { sizeOf } from '../kernel/page.ts';
 import type { Tx } from '../kernel/tx.ts';
 import type { Question, Reply } from './model.ts';
+import { audienceOfReply } from './question-view.ts';
+import { aboutQuestion, subjectOf } from './questions.ts';
 
 /** A thread is shown whole, so it is bounded. An answer that counts is always taken, since it ends the thread. */
 const MOST_REPLIES = 50;
+const THREAD_BYTES = 50_000;
 
 function addReply(
   tx: Tx,
@@ -33,13 +37,14 @@ export function discuss(
   open: Question,
   said: Pick<Reply, 'text' | 'optionIds'>,
 ): { question: Question; reply: Reply } {
-  refuseAbove(open.replyIds.length + 1, MOST_REPLIES, 'replies to a question', 'Answer it, or ask a new one.');
+  // Guests have a share of their own, so that they cannot use up the room of those who count.
+  const alike = tx.getMany('reply', open.replyIds).filter(({ counted }) => counted === counts(tx));
+  const hint = 'Answer it, or ask a new one.';
+  refuseAbove(alike.length + 1, MOST_REPLIES, 'replies to a question', hint);
+  refuseAbove(sizeOf([...alike, said].map(({ text }) => text)), THREAD_BYTES, 'bytes of replies to a question', hint);
   const { question, reply } = addReply(tx, open, said);
-  tx.emit(
-    'question.replied',
-    { questionId: question.id, text: question.text, replyId: reply.id },
-    reply.counted ? null : { only: 'people' },
-  );
+  const audience = question.audience ?? audienceOfReply(reply);
+  tx.emit(`${subjectOf(question)}.replied`, { ...aboutQuestion(question), replyId: reply.id }, audience);
   return { question: tx.put('question', question), reply };
 }
 

@@ -37,7 +37,9 @@ const FAMILIES: readonly Family[] = [
 
 /** Bookkeeping, and what only some may see: a thread has guests' replies, and a resume has approvals. */
 const UNTOLD = new Set(
-  'id version imported hasText hasTrail audience replyIds answerId resume questionIds waitingOn'.split(' '),
+  'id version imported hasText hasTrail audience replyIds answerId resume questionIds waitingOn remindAt reminders earlierDecisionId'.split(
+    ' ',
+  ),
 );
 
 /** Where an entity's history starts, going back, if the caller may see it. */

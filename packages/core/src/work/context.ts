@@ -13,7 +13,7 @@ import { policyOf } from '../plan/project.ts';
 import { inheritedIds, requirementsByTrace, SeenRequirement } from '../plan/requirements.ts';
 import { childIds, lineOf, wbsOf } from '../plan/tree.ts';
 import { openQuestionsByTarget } from '../questions/questions.ts';
-import { Assumption, Note, Submission } from './model.ts';
+import { Assumption, Trail } from './model.ts';
 import { needTrails, trailOf } from './trail.ts';
 
 const MOST_SIBLINGS = 20;
@@ -38,8 +38,14 @@ export const DevContext = z
     siblings: z.array(Neighbour.extend({ assignee: z.string().nullable() })),
     siblingsTotal: z.int(),
     docs: z.array(z.object({ id: z.string(), title: z.string() })),
-    notes: z.array(Note),
-    submission: Submission.nullable(),
+    ...Trail.pick({
+      notes: true,
+      submission: true,
+      lastVerdict: true,
+      blockedReason: true,
+      guidance: true,
+      changes: true,
+    }).shape,
     omitted: z
       .record(z.string(), z.int())
       .describe('For any other list that was too large, how many of its items are left out.'),
@@ -150,6 +156,10 @@ export function devContext(look: Look, task: Node): DevContext {
     ),
     notes: trail.notes,
     submission: trail.submission,
+    lastVerdict: trail.lastVerdict,
+    blockedReason: trail.blockedReason,
+    guidance: trail.guidance,
+    changes: bounded('changes', trail.changes),
     omitted,
     version: Math.max(look.sequence, task.version),
     source: look.source,

@@ -1,17 +1,83 @@
+import { reaches } from '../kernel/actor.ts';
+import type { Look } from '../kernel/look.ts';
+import type { Index } from '../kernel/reader.ts';
 import type { Tx } from '../kernel/tx.ts';
+import type { Node } from '../plan/model.ts';
+import { policyOf } from '../plan/project.ts';
+import { findPrincipal } from '../tenancy/access.ts';
 import { moveTask } from './status.ts';
+import { changeTrail, trailOf } from './trail.ts';
+
+export const HUMAN_GATE = 'human';
+
+export const tasksAwaiting: Index<'node'> = {
+  kind: 'node',
+  keys: ({ gate }) => (gate?.state === 'awaiting' ? [gate.name] : []),
+};
+
+export const tasksParkedOn: Index<'node'> = {
+  kind: 'node',
+  keys: ({ gate }) => (gate?.questionId ? [gate.questionId] : []),
+};
+
+export function correctionsAt(look: Look, task: Node, gate: string): number {
+  return trailOf(look, task).corrections.find((each) => each.gate === gate)?.count ?? 0;
+}
+
+/** Those whom the policy names for a gate and who are still there. With none, anyone may judge it. */
+export function reviewersOf(look: Look, gate: string): string[] {
+  const named = new Map(Object.entries(policyOf(look).reviewers)).get(gate) ?? [];
+  return named.filter((id) => findPrincipal(look.tenant, id));
+}
+
+/** Why the caller may not judge at a gate, or this task there, in words. Null if they may. */
+export function barToJudging(look: Look, gate: string, task?: Node): string | null {
+  const { actor } = look;
+  const reviewers = reviewersOf(look, gate);
+  if (gate === HUMAN_GATE && actor.kind !== 'member') return 'The gate human takes verdicts from people only.';
+  const role = gate === HUMAN_GATE ? 'reporter' : 'developer';
+  if (!reaches(actor.role, role)) return `The gate ${gate} needs the role ${role}, and yours here is ${actor.role}.`;
+  if (reviewers.length > 0 && !reviewers.includes(actor.id))
+    return `The gate ${gate} is judged by ${reviewers.join(', ')}.`;
+  const isOwnWork = task && policyOf(look).independentReview && trailOf(look, task).workerIds.includes(actor.id);
+  return isOwnWork ? 'Review here is independent, and you did this work.' : null;
+}
+
+/** `state` is `awaiting`, `parked`, or the verdict with which the task left the gate. */
+export function announceGate(
+  tx: Tx,
+  { id: nodeId, title }: Node,
+  gate: string,
+  state: string,
+  questionId: string | null = null,
+): void {
+  tx.emit('gate.changed', { nodeId, title, gate, state, questionId });
+}
+
+/** Puts a task at a gate: parked on a question or, with none, awaiting its reviewer. */
+export function putAtGate(tx: Tx, task: Node, name: string, questionId: string | null = null): void {
+  const state = questionId === null ? 'awaiting' : 'parked';
+  announceGate(tx, task, name, state, questionId);
+  moveTask(tx, task.id, {
+    status: 'in-progress',
+    gate: { name, state, corrections: correctionsAt(tx, task, name), questionId },
+  });
+}
 
 /** Takes a task to a gate or, with none left, to done. Returns the ancestors that became done. */
 export function advanceTo(tx: Tx, nodeId: string, gate: string | undefined): string[] {
-  const { title } = tx.must('node', nodeId);
-  if (gate === undefined) {
-    const cascade = moveTask(tx, nodeId, { status: 'done', gate: null });
-    tx.emit('task.done', { nodeId, title, cascade });
-    return cascade;
+  const task = tx.must('node', nodeId);
+  if (gate !== undefined) {
+    putAtGate(tx, task, gate);
+    return [];
   }
-  tx.emit('gate.changed', { nodeId, title, gate, state: 'awaiting', questionId: null });
-  return moveTask(tx, nodeId, {
-    status: 'in-progress',
-    gate: { name: gate, state: 'awaiting', corrections: 0, questionId: null },
-  });
+  const cascade = moveTask(tx, nodeId, { status: 'done', gate: null });
+  tx.emit('task.done', { nodeId, title: task.title, cascade });
+  return cascade;
+}
+
+export function blockTask(tx: Tx, task: Node, reason: string): void {
+  moveTask(tx, task.id, { status: 'blocked', gate: null });
+  changeTrail(tx, task.id, () => ({ blockedReason: reason }));
+  tx.emit('task.blocked', { nodeId: task.id, title: task.title, reason });
 }

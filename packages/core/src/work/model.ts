@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { GroundChange } from '../impact/model.ts';
 import { Audience } from '../kernel/audience.ts';
 import { ActorRef, entityFields, Timestamp } from '../kernel/fields.ts';
 
@@ -50,8 +51,17 @@ export const Session = z.object({
 export type Session = z.output<typeof Session>;
 
 const signed = { by: ActorRef, at: Timestamp };
-export const Note = z.object({ text: z.string(), ...signed });
-export const Submission = z.object({ summary: z.string(), links: z.array(z.string()), ...signed });
+const Note = z.object({ text: z.string(), ...signed });
+export type Note = z.output<typeof Note>;
+export const VerdictKind = z.enum(['approved', 'changes_requested', 'needs_user_decision']);
+const Verdict = z.object({
+  gate: z.string(),
+  verdict: VerdictKind,
+  summary: z.string(),
+  items: z.array(z.string()),
+  ...signed,
+});
+const Submission = z.object({ summary: z.string(), links: z.array(z.string()), ...signed });
 
 /** What runs leave on a task for whoever takes it next, under the task's id. */
 export const Trail = z.object({
@@ -60,5 +70,12 @@ export const Trail = z.object({
   omittedNotes: z.int(),
   assumptions: z.array(Assumption),
   submission: Submission.nullable(),
+  /** All who have handed it in, who may not judge it where review is independent. */
+  workerIds: z.array(z.string()),
+  corrections: z.array(z.object({ gate: z.string(), count: z.int() })),
+  lastVerdict: Verdict.nullable(),
+  blockedReason: z.string().nullable(),
+  guidance: Note.nullable(),
+  changes: z.array(GroundChange).describe('What changed under it, if it was reopened as stale.'),
 });
 export type Trail = z.output<typeof Trail>;

@@ -1,9 +1,13 @@
+import { refuseAbove } from '../kernel/limits.ts';
 import type { Look } from '../kernel/look.ts';
-import { type Index, inOrder } from '../kernel/reader.ts';
+import { type Index, inOrder, WHOLE } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
+import type { Node } from '../plan/model.ts';
 import { policyOf } from '../plan/project.ts';
 import { LIVE_STATES, type Session, type SessionState } from './model.ts';
+
+const MOST_LIVE = 5000;
 
 export const liveSessions = inOrder('session');
 
@@ -41,6 +45,17 @@ export function refuseEnded({ id, state }: Session): void {
     hint: 'Stop work on it. claim_next_task starts a new session, on the same task if `nodeId` is still free.',
     state,
   });
+}
+
+export function refuseWaiting({ state }: Session): void {
+  if (state !== 'waiting') return;
+  refuse('SESSION_WAITING', 'The session waits for the answer to a question.', {
+    hint: 'Call wait_for_resume until it is resumed, or withdraw the question.',
+  });
+}
+
+export function heldTask(look: Look, { holdsTask, nodeId }: Session): Node | undefined {
+  return holdsTask && nodeId !== null ? look.must('node', nodeId) : undefined;
 }
 
 export function requireOwnSession(look: Look, id: string): Session {
@@ -85,6 +100,12 @@ export function openSession(
   seconds?: number,
 ): Session {
   if (run.holdsTask && run.nodeId) expireSessions(tx, tx.find(sessionsByTask, run.nodeId));
+  refuseAbove(
+    tx.count(liveSessions, WHOLE) + 1,
+    MOST_LIVE,
+    'live sessions in a project',
+    'Complete or release some first.',
+  );
   const leaseSeconds = seconds ?? policyOf(tx).leaseSeconds;
   return tx.put('session', {
     ...run,

@@ -1,7 +1,25 @@
+import { refOf } from '../kernel/actor.ts';
 import type { Reader } from '../kernel/reader.ts';
 import type { Tx } from '../kernel/tx.ts';
 import type { Node } from '../plan/model.ts';
-import type { Trail } from './model.ts';
+import type { Note, Trail } from './model.ts';
+
+/** Older notes are counted, and stay in the event feed. */
+const MOST_NOTES = 20;
+
+const EMPTY: Omit<Trail, 'id'> = {
+  version: 0,
+  notes: [],
+  omittedNotes: 0,
+  assumptions: [],
+  submission: null,
+  workerIds: [],
+  corrections: [],
+  lastVerdict: null,
+  blockedReason: null,
+  guidance: null,
+  changes: [],
+};
 
 export function needTrails(reader: Reader, nodes: readonly Node[]): void {
   reader.need(
@@ -11,9 +29,7 @@ export function needTrails(reader: Reader, nodes: readonly Node[]): void {
 }
 
 export function trailOf(reader: Reader, { id, hasTrail }: Node): Trail {
-  return hasTrail
-    ? reader.must('trail', id)
-    : { id, version: 0, notes: [], omittedNotes: 0, assumptions: [], submission: null };
+  return hasTrail ? reader.must('trail', id) : { ...EMPTY, id };
 }
 
 export function changeTrail(tx: Tx, nodeId: string, change: (trail: Trail) => Partial<Trail>): void {
@@ -21,4 +37,15 @@ export function changeTrail(tx: Tx, nodeId: string, change: (trail: Trail) => Pa
   const trail = trailOf(tx, node);
   tx.put('trail', { ...trail, ...change(trail) });
   if (!node.hasTrail) tx.put('node', { ...node, hasTrail: true });
+}
+
+export function signature(tx: Tx): Pick<Note, 'by' | 'at'> {
+  return { by: refOf(tx.actor), at: tx.timestamp };
+}
+
+export function leaveNote(tx: Tx, nodeId: string, text: string): void {
+  changeTrail(tx, nodeId, ({ notes, omittedNotes }) => ({
+    notes: [...notes, { text, ...signature(tx) }].slice(-MOST_NOTES),
+    omittedNotes: omittedNotes + Number(notes.length === MOST_NOTES),
+  }));
 }

@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import { makeStanding } from '../../decisions/decisions.ts';
 import { Decision } from '../../decisions/model.ts';
 import { refOf } from '../../kernel/actor.ts';
 import { list, Reference, Remark } from '../../kernel/fields.ts';
 import { command } from '../../kernel/operation.ts';
 import { refuse, refuseField } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
+import { requirePerson } from '../../tenancy/access.ts';
 import { closeQuestion } from '../closing.ts';
+import { type Authors, decide } from '../deciding.ts';
 import type { Question } from '../model.ts';
 import { currentQuestion, presentQuestion, QuestionView } from '../question-view.ts';
-import { labelsOf, recommendedIds, requireOpenQuestion } from '../questions.ts';
+import { recommendedIds, requireOpenQuestion } from '../questions.ts';
 import { counts, discuss, withAnswer } from '../thread.ts';
 
 const Answer = z.strictObject({
@@ -39,7 +40,7 @@ function chosenIds(
 }
 
 /** An agent never answers. One that may relay records what its owner told it, and the decision names both. */
-function authorsOf(tx: Tx): Pick<Decision, 'decidedBy' | 'relayedBy'> {
+function authorsOf(tx: Tx): Authors {
   const agent = tx.tenant.get('agent', tx.actor.id);
   if (!agent) return { decidedBy: refOf(tx.actor), relayedBy: null };
   if (!agent.canRelay) {
@@ -50,22 +51,14 @@ function authorsOf(tx: Tx): Pick<Decision, 'decidedBy' | 'relayedBy'> {
   return { decidedBy: refOf(tx.tenant.must('member', agent.ownerId)), relayedBy: refOf(agent) };
 }
 
-function decide(
-  tx: Tx,
-  question: Question,
-  text: string | null,
-  authors: Pick<Decision, 'decidedBy' | 'relayedBy'>,
-): Decision {
-  const pending = tx.must('inactiveDecision', question.decisionId ?? '');
-  tx.delete('inactiveDecision', pending.id);
-  return makeStanding(tx, {
-    ...pending,
-    ...authors,
-    choice: [labelsOf(question, question.chosenOptionIds).join(', '), text].filter(Boolean).join(': '),
-    options: question.options.map(({ id, label }) => ({ id, label, chosen: question.chosenOptionIds.includes(id) })),
-    affects: question.affects,
-    replyId: question.answerId,
-  });
+function refuseMisfit(tx: Tx, { kind, affects, deadlineAt }: Question, optionIds: readonly string[]): void {
+  if (kind === 'context')
+    refuseField('questionId', `asks for a better description: edit that of ${affects.nodes.join(' or ')}, or reply`);
+  if (kind !== 'approval') return;
+  requirePerson(tx.actor, 'Answering an approval');
+  if (tx.hasPassed(deadlineAt))
+    refuse('QUESTION_NOT_OPEN', 'The deadline of this approval has passed, so it is denied.');
+  if (optionIds.length === 0) refuseField('optionIds', 'must be `a` to approve or `b` to deny');
 }
 
 export const answerQuestion = command({
@@ -80,11 +73,11 @@ export const answerQuestion = command({
     const authors = authorsOf(tx);
     const open = requireOpenQuestion(tx, questionId);
     const said = { optionIds: chosenIds(open, answer), text: answer.text ?? null };
+    refuseMisfit(tx, open, said.optionIds);
     if (!counts(tx)) return { question: presentQuestion(tx, discuss(tx, open, said).question), decision: null };
 
     const answered = withAnswer(tx, open, said);
-    tx.emit('question.answered', { questionId, text: open.text, decisionId: open.decisionId });
-    const decision = decide(tx, answered, said.text, authors);
+    const decision = open.decisionId === null ? null : decide(tx, answered, open.decisionId, said.text, authors);
     return { question: presentQuestion(tx, closeQuestion(tx, answered, 'answered')), decision };
   },
 });

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { impactField, impactOn } from '../../impact/staleness.ts';
 import { Reference } from '../../kernel/fields.ts';
+import { refuseAbove } from '../../kernel/limits.ts';
 import { command } from '../../kernel/operation.ts';
 import { refuseField } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
@@ -7,19 +9,34 @@ import { distinct } from '../../kernel/values.ts';
 import type { Session } from '../../work/model.ts';
 import { renew, requireOwnSession } from '../../work/sessions.ts';
 import { ask, QuestionInput } from '../asking.ts';
-import type { Question } from '../model.ts';
+import { Similar, similarTo } from '../likeness.ts';
+import { type Question, QuestionKind } from '../model.ts';
 import { assume, assumptionOf, pauseOn } from '../pausing.ts';
 import { presentQuestion, QuestionView } from '../question-view.ts';
 
-function involve(tx: Tx, asker: Session, question: Question, isBlocking: boolean): void {
+/** A resume carries them all, uncut. */
+const MOST_UNTOLD = 50;
+
+function involve(
+  tx: Tx,
+  asker: Session,
+  { question, draft }: { question: Question; draft: Question },
+  isBlocking: boolean,
+): void {
   const session = { ...asker, questionIds: distinct([...asker.questionIds, question.id]) };
+  refuseAbove(
+    session.questionIds.length,
+    MOST_UNTOLD,
+    'questions in a session between two resumes',
+    'Wait for answers, or ask outside the session.',
+  );
   if (isBlocking) {
     pauseOn(tx, session, question);
     return;
   }
   const assumption =
-    assumptionOf(question) ?? refuseField('options', 'must have a recommended one to assume, with `blocking: false`');
-  tx.put('session', assume(tx, session, [assumption]));
+    assumptionOf(draft) ?? refuseField('options', 'must have a recommended one to assume, with `blocking: false`');
+  tx.put('session', assume(tx, session, [{ ...assumption, questionId: question.id }]));
 }
 
 export const askQuestion = command({
@@ -28,15 +45,27 @@ export const askQuestion = command({
   route: 'POST /v1/projects/{project}/questions',
   allow: { role: 'developer' },
   creates: true,
+  isNew: ({ askedAt }, tx) => askedAt === tx.timestamp,
   input: QuestionInput.extend({
     sessionId: Reference.optional(),
-    blocking: z.boolean().optional().describe('With false the session goes on, assuming the recommended option.'),
+    kind: QuestionKind.default('question').describe(
+      '`context` asks for a better description; `approval` is a yes or no on a risky action.',
+    ),
+    blocking: z.boolean().default(true).describe('With false the session goes on, assuming the recommended option.'),
   }),
-  output: QuestionView,
-  rule(tx, { sessionId, blocking = true, ...input }) {
+  output: QuestionView.extend({
+    similar: z.array(Similar).describe('Near matches, which stop nothing.'),
+    ...impactField,
+  }),
+  rule(tx, { sessionId, blocking, ...input }) {
     const session = sessionId === undefined ? null : renew(tx, requireOwnSession(tx, sessionId));
-    const question = ask(tx, input, { sessionId: session?.id ?? null, nodeId: session?.nodeId ?? null });
-    if (session) involve(tx, session, question, blocking);
-    return presentQuestion(tx, question);
+    const nodeId = session?.nodeId ?? null;
+    const near = input.kind === 'question' ? similarTo(tx, input.text) : [];
+    const asked = ask(tx, input, { sessionId: session?.id ?? null, nodeId });
+    if (session && !blocking && input.kind !== 'question')
+      refuseField('blocking', `cannot be false with the kind \`${input.kind}\`: there is nothing to assume`);
+    if (session) involve(tx, session, asked, blocking);
+    const similar = near.filter(({ id }) => id !== asked.question.id);
+    return { ...presentQuestion(tx, asked.question), similar, impact: impactOn(tx, nodeId) };
   },
 });

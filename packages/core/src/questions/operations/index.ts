@@ -1,4 +1,6 @@
 export * from './answer-question.ts';
 export * from './ask-question.ts';
+export * from './get-inbox.ts';
 export * from './questions.ts';
 export * from './resuming.ts';
+export * from './threads.ts';

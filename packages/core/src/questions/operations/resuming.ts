@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { impactField, impactOn } from '../../impact/staleness.ts';
 import { Reference, WaitSeconds } from '../../kernel/fields.ts';
 import { limits } from '../../kernel/limits.ts';
 import { Look } from '../../kernel/look.ts';
@@ -48,12 +49,12 @@ export const waitForResume = command({
   route: 'POST /v1/projects/{project}/sessions/{sessionId}/wait',
   allow: { role: 'developer' },
   input: z.strictObject({ sessionId: Reference, timeoutSeconds: WaitSeconds.default(limits.waitSeconds) }),
-  output: z.object({ session: SessionView, resume: ResumeView.nullable() }),
+  output: z.object({ session: SessionView, resume: ResumeView.nullable(), ...impactField }),
   wait: { seconds: ({ timeoutSeconds }) => timeoutSeconds, until: ({ session }) => session.state !== 'waiting' },
   rule(tx, { sessionId }) {
     const found = requireOwnSession(tx, sessionId);
     const session = presentSession(tx, found.state === 'resuming' ? renew(tx, found) : found);
-    return { session, resume: session.resume };
+    return { session, resume: session.resume, impact: impactOn(tx, session.nodeId) };
   },
 });
 

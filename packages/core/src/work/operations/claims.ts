@@ -1,31 +1,35 @@
 import { z } from 'zod';
+import { impactField, impactOn } from '../../impact/staleness.ts';
 import { Reference, WaitSeconds } from '../../kernel/fields.ts';
 import type { Look } from '../../kernel/look.ts';
 import { command, query } from '../../kernel/operation.ts';
 import { WHOLE } from '../../kernel/reader.ts';
-import { refuse } from '../../kernel/refusal.ts';
+import { refuse, refuseField } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
 import type { Node } from '../../plan/model.ts';
 import { NodeView, presentNode } from '../../plan/node-view.ts';
-import { LeaseSeconds, policyOf } from '../../plan/project.ts';
+import { GateName, LeaseSeconds, policyOf } from '../../plan/project.ts';
 import { requireRelease } from '../../plan/releases.ts';
 import { lineOf, releaseOf, requireNode } from '../../plan/tree.ts';
+import { abandonSession } from '../../questions/closing.ts';
 import { DevContext, devContext } from '../context.ts';
+import { barToJudging, tasksAwaiting } from '../gates.ts';
 import type { Session } from '../model.ts';
-import { nextTask, type Obstacle, obstacleOf, type Scope, Waiting } from '../readiness.ts';
+import { isReviewable, nextTask, type Obstacle, obstacleOf, type Scope, Waiting } from '../readiness.ts';
 import { presentSession, SessionView } from '../session-view.ts';
-import { asOfNow, endSession, holderOf, liveSessions, openSession, renew } from '../sessions.ts';
+import { asOfNow, holderOf, liveSessions, openSession, renew } from '../sessions.ts';
 import { moveTask, refuseHeld } from '../status.ts';
 
 const ScopeInput = z.strictObject({
   release: Reference.optional(),
   under: Reference.optional().describe("Only this node's subtree."),
+  gate: GateName.optional().describe('Take a task to review at this gate, in place of one to build.'),
 });
 
 const NoTask = z.object({ task: z.null(), reason: z.enum(['all_done', 'no_ready_task', 'paused']), waiting: Waiting });
 type NoTask = z.output<typeof NoTask>;
 
-const Claim = z.object({ task: NodeView, session: SessionView, context: DevContext });
+const Claim = z.object({ task: NodeView, session: SessionView, context: DevContext, ...impactField });
 
 const REASONS: Record<Obstacle['kind'], (cause: string) => string> = {
   parent: () => 'it has children, and only they are tasks',
@@ -39,8 +43,15 @@ const REASONS: Record<Obstacle['kind'], (cause: string) => string> = {
   gates: (cause) => `it is at the gate ${cause}`,
 };
 
-function scopeOf(look: Look, { release, under }: z.output<typeof ScopeInput>): Scope {
-  return { release: release && requireRelease(look, release).id, under: under ? requireNode(look, under) : undefined };
+function scopeOf(look: Look, { release, under, gate }: z.output<typeof ScopeInput>): Scope {
+  const { gates } = policyOf(look);
+  if (gate && !gates.includes(gate) && look.count(tasksAwaiting, gate) === 0)
+    refuseField('gate', `is not a gate of this project, which has: ${gates.join(', ') || 'none'}`);
+  return {
+    release: release && requireRelease(look, release).id,
+    under: under ? requireNode(look, under) : undefined,
+    gate,
+  };
 }
 
 function pick(look: Look, scope: Scope): { task: Node } | NoTask {
@@ -54,10 +65,16 @@ function pick(look: Look, scope: Scope): { task: Node } | NoTask {
   };
 }
 
-function requireReady(tx: Tx, node: Node, takeOver: boolean): Node {
+function requireReady(tx: Tx, node: Node, takeOver: boolean, gate: string | undefined): Node {
   const holder = holderOf(tx, node.id);
-  if (takeOver && holder?.principalId === tx.actor.id) endSession(tx, holder, 'cancelled');
+  if (takeOver && holder?.principalId === tx.actor.id) abandonSession(tx, holder, 'cancelled');
   refuseHeld(tx, node);
+  if (gate !== undefined) {
+    if (isReviewable(tx, node, gate)) return node;
+    refuse('TASK_NOT_READY', `${node.id} does not await the gate ${gate}.`, {
+      hint: 'Claim with `gate` alone to get a task that does.',
+    });
+  }
   const obstacle = obstacleOf(tx, node);
   if (!obstacle) return node;
   refuse('TASK_NOT_READY', `${node.id} is not ready: ${REASONS[obstacle.kind](obstacle.cause)}.`, {
@@ -67,7 +84,7 @@ function requireReady(tx: Tx, node: Node, takeOver: boolean): Node {
 }
 
 /** An agent that exited while it waited gets its session back. A hosted one is called instead. */
-function ownResumingSession(look: Look, { release, under }: Scope, named: Node | undefined): Session | undefined {
+function ownResumingSession(look: Look, { release, under, gate }: Scope, named: Node | undefined): Session | undefined {
   if (look.tenant.get('agent', look.actor.id)?.resumeUrl) return undefined;
   return look.find(liveSessions, WHOLE).find((session) => {
     if (session.principalId !== look.actor.id || !session.holdsTask || asOfNow(look, session).state !== 'resuming')
@@ -75,6 +92,7 @@ function ownResumingSession(look: Look, { release, under }: Scope, named: Node |
     const task = look.must('node', session.nodeId ?? '');
     if (named) return task.id === named.id;
     return (
+      session.gate === (gate ?? null) &&
       (!release || releaseOf(look, task) === release) &&
       (!under || lineOf(look, task).some(({ id }) => id === under.id))
     );
@@ -83,7 +101,7 @@ function ownResumingSession(look: Look, { release, under }: Scope, named: Node |
 
 function claimOf(tx: Tx, session: Session): z.output<typeof Claim> {
   const context = devContext(tx, tx.must('node', session.nodeId ?? ''));
-  return { task: context.task, session: presentSession(tx, session), context };
+  return { task: context.task, session: presentSession(tx, session), context, impact: impactOn(tx, session.nodeId) };
 }
 
 export const getNextTask = query({
@@ -115,19 +133,28 @@ export const claimNextTask = command({
   rule(tx, { nodeId, takeOver, leaseSeconds, ...narrowing }) {
     const scope = scopeOf(tx, narrowing);
     const named = nodeId === undefined ? undefined : requireNode(tx, nodeId);
+    const { gate = null } = scope;
+    const bar = gate && barToJudging(tx, gate, named);
+    if (bar) refuse('FORBIDDEN', bar, { hint: 'Leave it to another reviewer.' });
     const resumed = ownResumingSession(tx, scope, named);
     if (resumed) return claimOf(tx, renew(tx, { ...resumed, leaseSeconds: leaseSeconds ?? resumed.leaseSeconds }));
 
-    const picked = named && !policyOf(tx).paused ? { task: requireReady(tx, named, takeOver) } : pick(tx, scope);
+    const picked =
+      named && !policyOf(tx).paused ? { task: requireReady(tx, named, takeOver, scope.gate) } : pick(tx, scope);
     if (!picked.task) return picked;
     const { id, title } = picked.task;
     const session = openSession(
       tx,
-      { nodeId: id, holdsTask: true, gate: null, goal: `Build ${id}: ${title}` },
+      {
+        nodeId: id,
+        holdsTask: true,
+        gate,
+        goal: gate ? `Review ${id} at the gate ${gate}: ${title}` : `Build ${id}: ${title}`,
+      },
       leaseSeconds,
     );
-    moveTask(tx, id, { status: 'in-progress' });
-    tx.emit('task.claimed', { nodeId: id, title, sessionId: session.id, gate: null });
+    if (!gate) moveTask(tx, id, { status: 'in-progress' });
+    tx.emit('task.claimed', { nodeId: id, title, sessionId: session.id, gate });
     return claimOf(tx, session);
   },
 });

@@ -1,15 +1,16 @@
 import { z } from 'zod';
-import { refOf } from '../../kernel/actor.ts';
+import { impactField, impactOn } from '../../impact/staleness.ts';
 import { line, list, Reference, Remark } from '../../kernel/fields.ts';
 import { command } from '../../kernel/operation.ts';
 import { refuse } from '../../kernel/refusal.ts';
+import { distinct } from '../../kernel/values.ts';
 import { currentNode, NodeView, presentNode } from '../../plan/node-view.ts';
 import { policyOf } from '../../plan/project.ts';
 import { advanceTo } from '../gates.ts';
 import { nextTask } from '../readiness.ts';
 import { currentSession, presentSession, SessionView } from '../session-view.ts';
-import { endSession, requireOwnSession } from '../sessions.ts';
-import { changeTrail } from '../trail.ts';
+import { endSession, refuseWaiting, requireOwnSession } from '../sessions.ts';
+import { changeTrail, signature } from '../trail.ts';
 
 export const completeTask = command({
   name: 'complete_task',
@@ -22,20 +23,25 @@ export const completeTask = command({
     session: SessionView,
     cascade: z.array(z.string()).describe('The ancestors that became done.'),
     nextTask: NodeView.nullable().describe('The next that is ready. It is not claimed.'),
+    ...impactField,
   }),
   current: currentSession,
   rule(tx, { sessionId, summary, links = [] }) {
     const session = requireOwnSession(tx, sessionId);
-    if (session.state === 'waiting') {
-      refuse('SESSION_WAITING', 'The session waits for the answer to a question.', {
-        hint: 'Call wait_for_resume until it is resumed, or withdraw the question.',
+    refuseWaiting(session);
+    if (session.gate)
+      refuse('GATE_REQUIRED', 'A review ends with its verdict.', {
+        hint: 'Call submit_verdict, or release_task to leave it to another.',
       });
-    }
     const ended = presentSession(tx, endSession(tx, session, 'completed'));
     const nodeId = session.holdsTask ? session.nodeId : null;
     let cascade: string[] = [];
     if (nodeId !== null) {
-      changeTrail(tx, nodeId, () => ({ submission: { summary, links, by: refOf(tx.actor), at: tx.timestamp } }));
+      changeTrail(tx, nodeId, ({ workerIds }) => ({
+        submission: { summary, links, ...signature(tx) },
+        workerIds: distinct([...workerIds, tx.actor.id]),
+        ...{ blockedReason: null, changes: [] },
+      }));
       tx.emit('task.completed', { nodeId, title: tx.must('node', nodeId).title, sessionId });
       cascade = advanceTo(tx, nodeId, policyOf(tx).gates[0]);
     }
@@ -45,6 +51,7 @@ export const completeTask = command({
       session: ended,
       cascade,
       nextTask: next && presentNode(tx, next),
+      impact: impactOn(tx, session.nodeId),
     };
   },
 });

@@ -1,17 +1,51 @@
 import { z } from 'zod';
 import { Reference } from '../../kernel/fields.ts';
+import type { Look } from '../../kernel/look.ts';
 import { query } from '../../kernel/operation.ts';
+import { refuse } from '../../kernel/refusal.ts';
 import { bySource, sourceField } from '../../kernel/view-choice.ts';
 import { requireNode } from '../../plan/tree.ts';
+import { briefOf } from '../brief.ts';
 import { DevContext, devContext } from '../context.ts';
+import { requireSession } from '../sessions.ts';
+
+const Manner = z.strictObject({
+  format: z.enum(['json', 'markdown']).default('json').describe('`markdown` is a brief to paste into a prompt.'),
+  ...sourceField,
+});
+
+const output = z.union([DevContext, z.string()]);
+
+function contextOf(look: Look, nodeId: string, format: z.output<typeof Manner>['format']): DevContext | string {
+  const context = devContext(look, requireNode(look, nodeId));
+  return format === 'markdown' ? briefOf(context) : context;
+}
 
 export const getDevContext = query({
   name: 'get_dev_context',
   summary: 'Read all that bears on a task: its ancestors, requirements, decisions, and what earlier runs left.',
   route: 'GET /v1/projects/{project}/nodes/{nodeId}/dev-context',
   allow: { role: 'guest' },
-  input: z.strictObject({ nodeId: Reference, ...sourceField }),
-  output: DevContext,
+  input: Manner.extend({ nodeId: Reference }),
+  output,
   fromViews: bySource,
-  rule: (look, { nodeId }) => devContext(look, requireNode(look, nodeId)),
+  rule: (look, { nodeId, format }) => contextOf(look, nodeId, format),
+});
+
+export const getSessionContext = query({
+  name: 'get_session_context',
+  summary: "Read the dev context of a session's node.",
+  route: 'GET /v1/projects/{project}/sessions/{sessionId}/dev-context',
+  allow: { role: 'guest' },
+  input: Manner.extend({ sessionId: Reference }),
+  output,
+  fromViews: bySource,
+  rule(look, { sessionId, format }) {
+    const { nodeId } = requireSession(look, sessionId);
+    if (nodeId === null)
+      refuse('NODE_NOT_FOUND', 'This session is about no node.', {
+        hint: 'get_project_context gives the whole project.',
+      });
+    return contextOf(look, nodeId, format);
+  },
 });

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { Reference } from '../../kernel/fields.ts';
+import { command, query } from '../../kernel/operation.ts';
+import { pageFields, pageOf, paginate } from '../../kernel/page.ts';
+import { WHOLE } from '../../kernel/reader.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import { currentNode, NodeView } from '../../plan/node-view.ts';
+import { requireNode } from '../../plan/tree.ts';
+import { guardStatus, moveTask } from '../../work/status.ts';
+import { changeTrail } from '../../work/trail.ts';
+import { Impact } from '../model.ts';
+import { impactOn, shifts } from '../staleness.ts';
+
+export const getImpact = query({
+  name: 'get_impact',
+  summary:
+    'List stale work: tasks started or finished on a decision, requirement or assumption that has since changed.',
+  route: 'GET /v1/projects/{project}/impact',
+  allow: { role: 'guest' },
+  input: z.strictObject(pageFields),
+  output: pageOf(Impact),
+  rule: (look, page) =>
+    paginate(look, page, {
+      items: look.find(shifts, WHOLE).flatMap((shift) => shift.nodeIds.toSorted().map((nodeId) => ({ shift, nodeId }))),
+      keyOf: ({ shift, nodeId }) => `${shift.id} ${nodeId}`,
+      present: ({ shift: { cause, was, now }, nodeId }) => ({ nodeId, cause, was, now }),
+    }),
+});
+
+export const resolveImpact = command({
+  name: 'resolve_impact',
+  summary: 'Reopen a stale task, with what changed in its context, or dismiss the change as harmless to it.',
+  route: 'POST /v1/projects/{project}/nodes/{nodeId}/impact',
+  allow: { role: 'developer' },
+  input: z.strictObject({ nodeId: Reference, action: z.enum(['reopen', 'dismiss']) }),
+  output: NodeView,
+  current: currentNode,
+  rule(tx, { nodeId: reference, action }) {
+    const node = requireNode(tx, reference);
+    const nodeId = node.id;
+    const changes = impactOn(tx, nodeId).map(({ cause, was, now }) => ({ cause, was, now }));
+    if (changes.length === 0)
+      refuse('IMPACT_NOT_FOUND', `${nodeId} is not stale.`, { hint: 'get_impact lists the tasks that are.' });
+    if (action === 'reopen') {
+      moveTask(tx, nodeId, guardStatus(tx, node, 'todo'));
+      changeTrail(tx, nodeId, (trail) => ({ changes: [...changes, ...trail.changes] }));
+    }
+    for (const shift of tx.find(shifts, WHOLE).filter(({ nodeIds }) => nodeIds.includes(nodeId))) {
+      if (shift.nodeIds.length === 1) tx.delete('shift', shift.id);
+      else tx.put('shift', { ...shift, nodeIds: shift.nodeIds.filter((id) => id !== nodeId) });
+    }
+    tx.emit('impact.resolved', { nodeId, title: node.title, action });
+    return currentNode(tx, { nodeId });
+  },
+});

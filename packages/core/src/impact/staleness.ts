@@ -1,0 +1,83 @@
+import { z } from 'zod';
+import type { Affects, Decision } from '../decisions/model.ts';
+import { fitting } from '../kernel/page.ts';
+import { inOrder, type Reader, WHOLE } from '../kernel/reader.ts';
+import type { Tx } from '../kernel/tx.ts';
+import { distinct, sameValue } from '../kernel/values.ts';
+import type { Node, Requirement } from '../plan/model.ts';
+import { nodesByRequired } from '../plan/requirements.ts';
+import { descendantsOf, isTask } from '../plan/tree.ts';
+import { type GroundChange, Impact } from './model.ts';
+
+export const shifts = inOrder('shift');
+
+export const impactField = {
+  impact: z.array(Impact).describe("What has changed under this session's task since it was started."),
+};
+
+/** The tops of the subtrees that something bears on, or null for the whole plan. */
+type Reach = readonly string[] | null;
+
+function requirementReach(reader: Reader, { id, ownerNodeId, tracesTo }: Requirement): Reach {
+  const named = [...(ownerNodeId === null ? [] : [ownerNodeId]), ...tracesTo, ...reader.ids(nodesByRequired, id)];
+  return named.length > 0 ? named : null;
+}
+
+function joined(reaches: readonly Reach[]): Reach {
+  return reaches.includes(null) ? null : reaches.flatMap((reach) => reach ?? []);
+}
+
+function affectsReach(reader: Reader, { nodes, requirements }: Affects): Reach {
+  if (nodes.length + requirements.length === 0) return null;
+  return joined([nodes, ...reader.getMany('requirement', requirements).map((each) => requirementReach(reader, each))]);
+}
+
+/** A task that was sent back or put down still has work on it, which its trail tells of. */
+function wasStarted({ status, hasTrail, labels }: Node): boolean {
+  return (status === 'in-progress' || status === 'done' || hasTrail) && !labels.includes('cancelled');
+}
+
+/** Marks the started and finished tasks within reach. `spared` are those whose own question made the change. */
+export function shiftGround(tx: Tx, change: GroundChange, reach: Reach, spared: readonly string[]): void {
+  const nodes = reach
+    ? tx.getMany('node', distinct(reach)).flatMap((top) => [top, ...descendantsOf(tx, top.id)])
+    : [...descendantsOf(tx, null)];
+  const nodeIds = distinct(
+    nodes.filter((node) => wasStarted(node) && isTask(tx, node) && !spared.includes(node.id)).map(({ id }) => id),
+  );
+  if (nodeIds.length === 0) return;
+  tx.put('shift', { ...change, id: tx.newId('shift'), version: tx.version, nodeIds });
+  tx.emit('impact.detected', { cause: change.cause, count: nodeIds.length });
+}
+
+export function decisionShifted(tx: Tx, old: Decision, next: Decision, spared: readonly string[]): void {
+  const reach = joined([affectsReach(tx, old.affects), affectsReach(tx, next.affects)]);
+  const [was, now] = [`${old.title}: ${old.choice}`, `${next.title}: ${next.choice}`];
+  shiftGround(tx, { cause: { kind: 'decision', id: next.id }, was, now }, reach, spared);
+}
+
+export function requirementShifted(tx: Tx, before: Requirement, after: Requirement, spared: readonly string[]): void {
+  const names = distinct([...Object.keys(before.fields), ...Object.keys(after.fields)]).filter(
+    (name) => !sameValue(before.fields[name], after.fields[name]),
+  );
+  if (names.length === 0 || before.status === 'draft' || before.status === 'deprecated') return;
+  const inWords = ({ fields }: Requirement): string =>
+    names.map((name) => `${name}: ${[fields[name] ?? '(none)'].flat().join('; ')}`).join('\n');
+  const reach = joined([requirementReach(tx, before), requirementReach(tx, after)]);
+  shiftGround(
+    tx,
+    { cause: { kind: 'requirement', id: after.id }, was: inWords(before), now: inWords(after) },
+    reach,
+    spared,
+  );
+}
+
+/** Newest first, as many as a reply can carry beside all else. `get_impact` has them all. */
+export function impactOn(reader: Reader, nodeId: string | null): Impact[] {
+  if (nodeId === null) return [];
+  const own = reader.find(shifts, WHOLE).filter(({ nodeIds }) => nodeIds.includes(nodeId));
+  return fitting(
+    own.reverse().map(({ cause, was, now }) => ({ nodeId, cause, was, now })),
+    200_000,
+  );
+}

@@ -1,0 +1,34 @@
+import type { Tx } from '../kernel/tx.ts';
+import { policyOf } from '../plan/project.ts';
+import { closeQuestion } from './closing.ts';
+import { DENY, type Question } from './model.ts';
+import { hasRights, resume, sessionsByAwaited } from './pausing.ts';
+import { aboutQuestion, subjectOf } from './questions.ts';
+import { withAnswer } from './thread.ts';
+
+const MOST_REMINDERS = 3;
+
+/** Whatever the policy, those who wait go on: on assumptions or, for an approval, denied. A question stays open. */
+function meetDeadline(tx: Tx, question: Question): void {
+  if (question.kind === 'approval') {
+    closeQuestion(
+      tx,
+      withAnswer(tx, question, { optionIds: [DENY], text: 'Denied, since nobody answered by the deadline.' }),
+      'answered',
+    );
+  } else tx.put('question', { ...question, deadlineAt: null });
+  for (const session of tx.find(sessionsByAwaited, question.id)) if (hasRights(tx, session)) resume(tx, session);
+}
+
+function remind(tx: Tx, question: Question): void {
+  const reminders = question.reminders + 1;
+  const remindAt = reminders < MOST_REMINDERS ? tx.inSeconds(policyOf(tx).remindAfterSeconds) : null;
+  tx.put('question', { ...question, reminders, remindAt });
+  tx.emit(`${subjectOf(question)}.reminded`, { ...aboutQuestion(question), reminders }, question.audience);
+}
+
+export function attendTo(tx: Tx, question: Question): void {
+  if (tx.hasPassed(question.deadlineAt)) meetDeadline(tx, question);
+  const stillOpen = tx.get('question', question.id);
+  if (stillOpen && tx.hasPassed(stillOpen.remindAt)) remind(tx, stillOpen);
+}

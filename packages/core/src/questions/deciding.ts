@@ -1,0 +1,63 @@
+import { makeStanding, standingHeir } from '../decisions/decisions.ts';
+import type { Decision } from '../decisions/model.ts';
+import { shiftGround } from '../impact/staleness.ts';
+import type { Reader } from '../kernel/reader.ts';
+import type { Tx } from '../kernel/tx.ts';
+import { tasksParkedOn } from '../work/gates.ts';
+import { changeTrail, needTrails, trailOf } from '../work/trail.ts';
+import { applyEdits } from './edits.ts';
+import type { Question } from './model.ts';
+import { sessionsByAwaited } from './pausing.ts';
+import { labelsOf } from './questions.ts';
+
+export type Authors = Pick<Decision, 'decidedBy' | 'relayedBy'>;
+
+/** The tasks that stand still for this question, and so will hear its answer before they go on. */
+export function tasksWaitingOn(look: Reader, questionId: string): string[] {
+  const held = look
+    .find(sessionsByAwaited, questionId)
+    .flatMap(({ nodeId, holdsTask }) => (holdsTask && nodeId ? [nodeId] : []));
+  return [...held, ...look.ids(tasksParkedOn, questionId)];
+}
+
+/** What was assumed is now decided. Work that assumed otherwise is stale. */
+function settleAssumptions(tx: Tx, question: Question, decision: Decision, spared: readonly string[]): void {
+  const nodes = tx.getMany('node', question.affects.nodes);
+  const chosen = labelsOf(question, question.chosenOptionIds).join(', ');
+  needTrails(tx, nodes);
+  for (const node of nodes) {
+    const made = trailOf(tx, node).assumptions.find(({ questionId }) => questionId === question.id);
+    if (!made) continue;
+    changeTrail(tx, node.id, ({ assumptions }) => ({ assumptions: assumptions.filter((each) => each !== made) }));
+    if (made.assumed === chosen) continue;
+    const [was, now] = [`${question.text} Assumed: ${made.assumed}`, `${question.text} Decided: ${decision.choice}`];
+    shiftGround(tx, { cause: { kind: 'assumption', id: decision.id }, was, now }, [node.id], spared);
+  }
+}
+
+/** Makes an answered question's pending decision stand, with all that follows from it. */
+export function decide(
+  tx: Tx,
+  question: Question,
+  decisionId: string,
+  text: string | null,
+  authors: Authors,
+): Decision {
+  const pending = tx.must('inactiveDecision', decisionId);
+  const { options, chosenOptionIds, earlierDecisionId } = question;
+  const spared = tasksWaitingOn(tx, question.id);
+  const edits = options.flatMap((option) => (chosenOptionIds.includes(option.id) ? option.edits : []));
+  tx.delete('inactiveDecision', decisionId);
+  const decision = {
+    ...pending,
+    ...authors,
+    choice: [labelsOf(question, chosenOptionIds).join(', '), text].filter(Boolean).join(': '),
+    options: options.map(({ id, label }) => ({ id, label, chosen: chosenOptionIds.includes(id) })),
+    affects: question.affects,
+    replyId: question.answerId,
+    supersedes: standingHeir(tx, earlierDecisionId)?.id ?? null,
+    edits: applyEdits(tx, decisionId, edits, spared),
+  };
+  settleAssumptions(tx, question, decision, spared);
+  return makeStanding(tx, decision, spared);
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { decisionsByTarget } from '../decisions/decisions.ts';
+import type { Look } from '../kernel/look.ts';
+import { type Index, WHOLE } from '../kernel/reader.ts';
+import { wordsOf } from '../recall/words.ts';
+import { openQuestions } from './questions.ts';
+
+const NEAR = 0.6;
+const MOST_SIMILAR = 5;
+
+/** A text less its case, spacing and punctuation. Between digits, punctuation counts: 1.5 is not 15. */
+export function gistOf(text: string): string {
+  const folded = text
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/(?<=\d)[.,:-](?=\d)/g, '°');
+  return folded.replace(/(?![#%])[\s\p{P}]/gu, '') || folded;
+}
+
+export const questionsByGist: Index<'question'> = {
+  kind: 'question',
+  keys: ({ kind, text }) => (kind === 'question' ? [gistOf(text)] : []),
+};
+
+export const decisionsByGist: Index<'decision'> = { kind: 'decision', keys: ({ title }) => [gistOf(title)] };
+
+export const Similar = z.object({ kind: z.enum(['question', 'decision']), id: z.string(), text: z.string() });
+type Similar = z.output<typeof Similar>;
+
+/** Entities are never changed in place, so their words can be kept for as long as they are. */
+const wordsByEntity = new WeakMap<object, Set<string>>();
+
+function likeness(words: ReadonlySet<string>, entity: object, text: string): number {
+  const theirs = wordsByEntity.get(entity) ?? new Set(wordsOf(text));
+  wordsByEntity.set(entity, theirs);
+  const shared = [...words].filter((word) => theirs.has(word)).length;
+  return shared / (words.size + theirs.size - shared);
+}
+
+/** Open questions and standing decisions that share most of a text's words, nearest first. */
+export function similarTo(look: Look, text: string): Similar[] {
+  const words = new Set(wordsOf(text));
+  const questions = look.find(openQuestions, WHOLE).filter(({ kind }) => kind === 'question');
+  return [
+    ...questions.map((entity) => ({ kind: 'question' as const, entity, text: entity.text })),
+    ...look.find(decisionsByTarget, WHOLE).map((entity) => ({ kind: 'decision' as const, entity, text: entity.title })),
+  ]
+    .map((each) => ({ ...each, score: likeness(words, each.entity, each.text) }))
+    .filter(({ score }) => score >= NEAR)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_SIMILAR)
+    .map(({ kind, entity, text }) => ({ kind, id: entity.id, text }));
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { limits } from '../../kernel/limits.ts';
+import { survey } from '../../kernel/operation.ts';
+import { byPosition, pageFields, pageOf, paginate } from '../../kernel/page.ts';
+import { compareText } from '../../kernel/values.ts';
+import { seesProject } from '../../tenancy/principals.ts';
+import { InboxCounts, inboxOf, workBehind } from '../inbox.ts';
+import { presentQuestion, QuestionView } from '../question-view.ts';
+
+const Card = QuestionView.extend({ project: z.string(), blockedTasks: z.int() });
+
+export const getInbox = survey({
+  name: 'get_inbox',
+  summary: 'List the questions that wait for you, across projects. That which blocks the most work is first.',
+  route: 'GET /v1/inbox',
+  allow: { role: 'guest' },
+  input: z.strictObject(pageFields),
+  output: pageOf(Card).extend({
+    total: z.int(),
+    counts: InboxCounts,
+    projects: z.array(InboxCounts.extend({ project: z.string() })).describe('The projects that those counts are in.'),
+  }),
+  async rule(sources, page) {
+    const entries = await sources.read((look) =>
+      [...look.all('projectEntry')].filter(({ id }) => seesProject(look, id)),
+    );
+    const inboxes = [];
+    for (const { id, slug: project } of entries.sort((a, b) => compareText(a.slug, b.slug))) {
+      const inbox = await sources.readProject(id, (look) => {
+        const { questions, counts } = inboxOf(look);
+        look.need(
+          'reply',
+          questions.flatMap(({ replyIds }) => replyIds),
+        );
+        const cards = questions.map((question) => ({
+          ...presentQuestion(look, question),
+          project,
+          blockedTasks: workBehind(look, question.id),
+        }));
+        return { cards, counts: { project, ...counts } };
+      });
+      inboxes.push(inbox);
+    }
+
+    const keyOf = ({ id, blockedTasks }: z.output<typeof Card>): string =>
+      `${byPosition(limits.nodesPerProject - blockedTasks)} ${id}`;
+    const items = inboxes.flatMap(({ cards }) => cards).sort((a, b) => compareText(keyOf(a), keyOf(b)));
+    const projects = inboxes
+      .map(({ counts }) => counts)
+      .filter(({ humanGate, blocked, continuable }) => humanGate + blocked + continuable > 0);
+    const sum = (name: keyof InboxCounts): number => projects.reduce((total, counts) => total + counts[name], 0);
+    return {
+      ...paginate(sources, page, { items, keyOf, present: (card) => card }),
+      total: items.length,
+      counts: { humanGate: sum('humanGate'), blocked: sum('blocked'), continuable: sum('continuable') },
+      projects,
+    };
+  },
+});

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import { refOf } from '../../kernel/actor.ts';
+import { Reference, Remark } from '../../kernel/fields.ts';
+import { command } from '../../kernel/operation.ts';
+import { refuse, refuseField } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { policyOf } from '../../plan/project.ts';
+import type { Session } from '../../work/model.ts';
+import { requireOwnSession } from '../../work/sessions.ts';
+import { putOpen } from '../asking.ts';
+import { closeQuestion, withdraw } from '../closing.ts';
+import { type Question, Reply } from '../model.ts';
+import { leave, sessionsByAwaited } from '../pausing.ts';
+import { currentQuestion, presentQuestion, QuestionView } from '../question-view.ts';
+import { aboutQuestion, requireOpenQuestion, requireQuestion } from '../questions.ts';
+import { discuss } from '../thread.ts';
+
+export const replyToQuestion = command({
+  name: 'reply_to_question',
+  summary: 'Add to the discussion of a question. It stays open.',
+  route: 'POST /v1/projects/{project}/questions/{questionId}/replies',
+  allow: { role: 'guest' },
+  creates: true,
+  input: z.strictObject({ questionId: Reference, text: Remark }),
+  output: Reply,
+  rule: (tx, { questionId, text }) => discuss(tx, requireOpenQuestion(tx, questionId), { text, optionIds: [] }).reply,
+});
+
+export const dismissQuestion = command({
+  name: 'dismiss_question',
+  summary: 'Close a question unanswered. Its decision takes the reason, and reaches no context.',
+  route: 'POST /v1/projects/{project}/questions/{questionId}/dismiss',
+  allow: { role: 'reporter', peopleOnly: true },
+  input: z.strictObject({ questionId: Reference, reason: Remark.optional() }),
+  output: QuestionView,
+  current: currentQuestion,
+  rule(tx, { questionId, reason = 'Dismissed without an answer.' }) {
+    const question = requireOpenQuestion(tx, questionId);
+    if (question.decisionId) {
+      const pending = tx.must('inactiveDecision', question.decisionId);
+      const { affects } = question;
+      tx.put('inactiveDecision', {
+        ...pending,
+        status: 'dismissed',
+        choice: reason,
+        affects,
+        decidedBy: refOf(tx.actor),
+        decidedAt: tx.timestamp,
+      });
+    }
+    return presentQuestion(tx, closeQuestion(tx, question, 'dismissed'));
+  },
+});
+
+export const reopenQuestion = command({
+  name: 'reopen_question',
+  summary: 'Open a closed question again. Its decision stands until a new answer supersedes it.',
+  route: 'POST /v1/projects/{project}/questions/{questionId}/reopen',
+  allow: { role: 'reporter', peopleOnly: true },
+  input: z.strictObject({ questionId: Reference }),
+  output: QuestionView,
+  current: currentQuestion,
+  rule(tx, { questionId }) {
+    const closed = requireQuestion(tx, questionId);
+    if (closed.status === 'open') refuse('QUESTION_OPEN', 'The question is open already.');
+    if (closed.kind !== 'question')
+      refuseField('questionId', `is a request for ${closed.kind}, which was for its moment and is not reopened`);
+    const { nodes, requirements } = closed.affects;
+    tx.delete('closedQuestion', questionId);
+    tx.emit('question.reopened', aboutQuestion(closed));
+    const question = putOpen(tx, {
+      ...closed,
+      ...{ status: 'open', answerId: null, chosenOptionIds: [], closedAt: null, deadlineAt: null, reminders: 0 },
+      remindAt: tx.inSeconds(policyOf(tx).remindAfterSeconds),
+      earlierDecisionId: closed.status === 'answered' ? closed.decisionId : closed.earlierDecisionId,
+      affects: {
+        nodes: nodes.filter((id) => tx.get('node', id)),
+        requirements: requirements.filter((id) => tx.get('requirement', id)),
+      },
+    });
+    return presentQuestion(tx, question);
+  },
+});
+
+/** The session that takes the question back: the one named or, since many may share a key, the caller's first to ask. */
+function withdrawer(tx: Tx, question: Question, sessionId: string | undefined): Session | undefined {
+  const sessions =
+    sessionId === undefined ? tx.getMany('session', question.sessionIds) : [requireOwnSession(tx, sessionId)];
+  const session = sessions.find(
+    ({ principalId, questionIds }) => principalId === tx.actor.id && questionIds.includes(question.id),
+  );
+  if (session || (question.askedBy.id === tx.actor.id && sessionId === undefined)) return session;
+  refuse('FORBIDDEN', 'Only whoever asked a question withdraws it.', { hint: 'A person can dismiss it.' });
+}
+
+export const withdrawQuestion = command({
+  name: 'withdraw_question',
+  summary: 'Take back your question, and free your session. If other sessions wait on it, it stays open for them.',
+  route: 'POST /v1/projects/{project}/questions/{questionId}/withdraw',
+  allow: { role: 'developer' },
+  input: z.strictObject({ questionId: Reference, sessionId: Reference.optional() }),
+  output: QuestionView,
+  current: currentQuestion,
+  rule(tx, { questionId, sessionId }) {
+    const question = requireOpenQuestion(tx, questionId);
+    const session = withdrawer(tx, question, sessionId);
+    if (session) leave(tx, session, questionId);
+    return presentQuestion(tx, tx.count(sessionsByAwaited, questionId) > 0 ? question : withdraw(tx, question));
+  },
+});

@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { impactField, impactOn } from '../../impact/staleness.ts';
+import { Reference, Remark } from '../../kernel/fields.ts';
+import { command } from '../../kernel/operation.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { currentNode, NodeView } from '../../plan/node-view.ts';
+import { LeaseSeconds } from '../../plan/project.ts';
+import { requireNode } from '../../plan/tree.ts';
+import { abandonSession } from '../../questions/closing.ts';
+import { blockTask as block } from '../gates.ts';
+import type { Session } from '../model.ts';
+import { currentSession, presentSession, SessionView } from '../session-view.ts';
+import {
+  aboutSession,
+  heldTask,
+  openSession,
+  refuseEnded,
+  renew,
+  requireOwnSession,
+  requireSession,
+} from '../sessions.ts';
+import { moveTask, rollUpChildren } from '../status.ts';
+import { changeTrail, leaveNote, signature } from '../trail.ts';
+
+const SessionNews = SessionView.extend(impactField);
+
+function newsOf(tx: Tx, session: Session): z.output<typeof SessionNews> {
+  return { ...presentSession(tx, session), impact: impactOn(tx, session.nodeId) };
+}
+
+/** A task that was being built is to do again. One that was being reviewed stays at its gate. */
+function putDown(tx: Tx, session: Session, state: 'released' | 'cancelled'): Session {
+  const task = heldTask(tx, session);
+  if (task && !task.gate) moveTask(tx, task.id, { status: 'todo' });
+  return abandonSession(tx, session, state);
+}
+
+export const startSession = command({
+  name: 'start_session',
+  summary: 'Start a run that holds no task, such as planning, so that it can ask and be resumed.',
+  route: 'POST /v1/projects/{project}/sessions',
+  allow: { role: 'developer' },
+  creates: true,
+  input: z.strictObject({ goal: Remark, nodeId: Reference.optional(), leaseSeconds: LeaseSeconds.optional() }),
+  output: SessionView,
+  rule(tx, { goal, nodeId, leaseSeconds }) {
+    const about = nodeId === undefined ? null : requireNode(tx, nodeId).id;
+    const session = openSession(tx, { goal, nodeId: about, holdsTask: false, gate: null }, leaseSeconds);
+    tx.emit('session.started', aboutSession(session));
+    return presentSession(tx, session);
+  },
+});
+
+export const reportProgress = command({
+  name: 'report_progress',
+  summary: 'Renew your lease. A note reaches whoever takes the task next.',
+  route: 'POST /v1/projects/{project}/sessions/{sessionId}/progress',
+  allow: { role: 'developer' },
+  input: z.strictObject({ sessionId: Reference, note: Remark.optional() }),
+  output: SessionNews,
+  current: currentSession,
+  rule(tx, { sessionId, note }) {
+    const session = renew(tx, requireOwnSession(tx, sessionId));
+    if (note && session.nodeId) leaveNote(tx, session.nodeId, note);
+    if (note) tx.emit('session.noted', { ...aboutSession(session), note });
+    return newsOf(tx, session);
+  },
+});
+
+export const releaseTask = command({
+  name: 'release_task',
+  summary: 'Give the task back unfinished, and end the session. Say in the note how far you got.',
+  route: 'POST /v1/projects/{project}/sessions/{sessionId}/release',
+  allow: { role: 'developer' },
+  input: z.strictObject({ sessionId: Reference, note: Remark.optional() }),
+  output: SessionNews,
+  current: currentSession,
+  rule(tx, { sessionId, note }) {
+    const session = requireOwnSession(tx, sessionId);
+    if (note && session.nodeId) leaveNote(tx, session.nodeId, note);
+    tx.emit('session.released', { ...aboutSession(session), note: note ?? null });
+    return newsOf(tx, putDown(tx, session, 'released'));
+  },
+});
+
+export const blockTask = command({
+  name: 'block_task',
+  summary: 'Stop at an obstacle that only a person can remove, and end the session. For a choice, ask instead.',
+  route: 'POST /v1/projects/{project}/sessions/{sessionId}/block',
+  allow: { role: 'developer' },
+  input: z.strictObject({ sessionId: Reference, reason: Remark }),
+  output: SessionNews,
+  current: currentSession,
+  rule(tx, { sessionId, reason }) {
+    const session = requireOwnSession(tx, sessionId);
+    block(
+      tx,
+      heldTask(tx, session) ??
+        refuse('NO_TASK_HELD', 'This session holds no task to block.', { hint: 'Release it, or ask a question.' }),
+      reason,
+    );
+    return newsOf(tx, abandonSession(tx, session, 'released'));
+  },
+});
+
+export const unblockTask = command({
+  name: 'unblock_task',
+  summary: 'Return a blocked task to todo, with guidance for the next run and its corrections reset.',
+  route: 'POST /v1/projects/{project}/nodes/{nodeId}/unblock',
+  allow: { role: 'developer', peopleOnly: true },
+  input: z.strictObject({ nodeId: Reference, guidance: Remark.optional() }),
+  output: NodeView,
+  current: currentNode,
+  rule(tx, { nodeId, guidance }) {
+    const { id, title, status } = requireNode(tx, nodeId);
+    if (status !== 'blocked') refuse('TASK_NOT_BLOCKED', `${id} is ${status}, not blocked.`);
+    moveTask(tx, id, { status: 'todo' });
+    rollUpChildren(tx, id);
+    changeTrail(tx, id, (trail) => ({
+      corrections: [],
+      guidance: guidance ? { text: guidance, ...signature(tx) } : trail.guidance,
+    }));
+    tx.emit('task.unblocked', { nodeId: id, title });
+    return currentNode(tx, { nodeId });
+  },
+});
+
+export const cancelSession = command({
+  name: 'cancel_session',
+  summary: "End anyone's session, and free its task.",
+  route: 'POST /v1/projects/{project}/sessions/{sessionId}/cancel',
+  allow: { role: 'admin', peopleOnly: true },
+  input: z.strictObject({ sessionId: Reference }),
+  output: SessionView,
+  current: currentSession,
+  rule(tx, { sessionId }) {
+    const session = requireSession(tx, sessionId);
+    refuseEnded(session);
+    return presentSession(tx, putDown(tx, session, 'cancelled'));
+  },
+});

@@ -1,0 +1,129 @@
+import { z } from 'zod';
+import { filledText, list, Reference, Remark } from '../../kernel/fields.ts';
+import { command } from '../../kernel/operation.ts';
+import { refuse, refuseField } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import type { Node } from '../../plan/model.ts';
+import { currentNode, NodeView } from '../../plan/node-view.ts';
+import { GateName, policyOf } from '../../plan/project.ts';
+import { requireNode } from '../../plan/tree.ts';
+import { ask, QuestionInput, share } from '../../questions/asking.ts';
+import type { Question } from '../../questions/model.ts';
+import { presentQuestion, QuestionView } from '../../questions/question-view.ts';
+import { requireOpenQuestion } from '../../questions/questions.ts';
+import { advanceTo, announceGate, barToJudging, blockTask, correctionsAt, putAtGate } from '../gates.ts';
+import { VerdictKind } from '../model.ts';
+import { endSession, holderOf, refuseWaiting } from '../sessions.ts';
+import { moveTask, refuseHeld } from '../status.ts';
+import { changeTrail, signature } from '../trail.ts';
+
+const Verdict = z.strictObject({
+  nodeId: Reference,
+  gate: GateName,
+  verdict: VerdictKind,
+  summary: Remark,
+  items: list(filledText(1000), 50).optional().describe('Each thing to correct.'),
+  openQuestionId: Reference.optional(),
+  question: QuestionInput.optional().describe('With `needs_user_decision`: this or `openQuestionId`.'),
+});
+type Verdict = z.output<typeof Verdict>;
+
+const NextAction = z.enum(['next_gate', 'done', 'correct', 'blocked', 'await_user']);
+type NextAction = z.output<typeof NextAction>;
+
+function refuseMisfit({ verdict, question, openQuestionId }: Verdict): void {
+  const given = [question, openQuestionId].filter(Boolean).length;
+  if (verdict === 'needs_user_decision' && given !== 1)
+    refuseField('question', '`needs_user_decision` takes exactly one of `question` and `openQuestionId`');
+  if (verdict !== 'needs_user_decision' && given > 0)
+    refuseField('question', 'goes only with the verdict `needs_user_decision`');
+}
+
+function refuseUnlessJudgeable(tx: Tx, task: Node, gate: string): void {
+  const bar = barToJudging(tx, gate, task);
+  if (bar) refuse('FORBIDDEN', bar, { hint: 'Leave it to another reviewer.' });
+  if (task.gate?.name !== gate) {
+    refuse(
+      'WRONG_GATE',
+      `${task.id} is ${task.gate ? `at the gate ${task.gate.name}` : `${task.status}, at no gate`}.`,
+      {
+        hint: 'claim_next_task with `gate` finds the tasks that await one.',
+      },
+    );
+  }
+  if (task.gate.questionId) {
+    refuse('GATE_PARKED', `The gate is parked on the question ${task.gate.questionId}.`, {
+      hint: 'It can be judged again once that is answered, dismissed or withdrawn.',
+      questionId: task.gate.questionId,
+    });
+  }
+}
+
+/** A review session holds its task like any other, and its verdict completes it. */
+function endReview(tx: Tx, task: Node): void {
+  const holder = holderOf(tx, task.id);
+  if (holder?.principalId !== tx.actor.id) {
+    refuseHeld(tx, task);
+    return;
+  }
+  refuseWaiting(holder);
+  endSession(tx, holder, 'completed');
+}
+
+function approve(tx: Tx, task: Node, gate: string): NextAction {
+  const { gates } = policyOf(tx);
+  const next = gates[gates.indexOf(gate) + 1];
+  if (next === undefined) announceGate(tx, task, gate, 'approved');
+  advanceTo(tx, task.id, next);
+  return next === undefined ? 'done' : 'next_gate';
+}
+
+function sendBack(tx: Tx, task: Node, { gate, summary }: Verdict): NextAction {
+  const count = correctionsAt(tx, task, gate) + 1;
+  changeTrail(tx, task.id, ({ corrections }) => ({
+    corrections: [...corrections.filter((each) => each.gate !== gate), { gate, count }],
+  }));
+  announceGate(tx, task, gate, 'changes_requested');
+  if (count > policyOf(tx).maxCorrections) {
+    blockTask(tx, task, summary);
+    return 'blocked';
+  }
+  moveTask(tx, task.id, { status: 'todo', gate: null });
+  return 'correct';
+}
+
+/** A gate never parks on a question that nobody can answer: either way, this is open or the verdict is refused. */
+function questionFor(tx: Tx, task: Node, { question, openQuestionId = '' }: Verdict): Question {
+  const from = { sessionId: null, nodeId: task.id };
+  if (question) return ask(tx, { ...question, kind: 'question' }, from).question;
+  const open = requireOpenQuestion(tx, openQuestionId);
+  if (open.kind !== 'question')
+    refuseField('openQuestionId', `is a request for ${open.kind}, which makes no decision for a gate to wait on`);
+  return share(tx, open, {}, from);
+}
+
+export const submitVerdict = command({
+  name: 'submit_verdict',
+  summary: 'Judge a task at a gate: approve it, request changes, or park it on a question for a person.',
+  route: 'POST /v1/projects/{project}/nodes/{nodeId}/verdicts',
+  allow: { role: 'reporter' },
+  input: Verdict,
+  output: z.object({ task: NodeView, nextAction: NextAction, question: QuestionView.optional() }),
+  current: currentNode,
+  rule(tx, input) {
+    const { nodeId, gate, verdict, summary, items = [] } = input;
+    refuseMisfit(input);
+    const task = requireNode(tx, nodeId);
+    refuseUnlessJudgeable(tx, task, gate);
+    endReview(tx, task);
+    changeTrail(tx, task.id, () => ({ lastVerdict: { gate, verdict, summary, items, ...signature(tx) } }));
+
+    if (verdict !== 'needs_user_decision') {
+      const nextAction = verdict === 'approved' ? approve(tx, task, gate) : sendBack(tx, task, input);
+      return { task: currentNode(tx, input), nextAction };
+    }
+    const question = questionFor(tx, task, input);
+    putAtGate(tx, task, gate, question.id);
+    return { task: currentNode(tx, input), nextAction: 'await_user' as const, question: presentQuestion(tx, question) };
+  },
+});
