@@ -7,6 +7,7 @@ import { distinct, sameValue } from '../kernel/values.ts';
 import type { Node, Requirement } from '../plan/model.ts';
 import { nodesByRequired } from '../plan/requirements.ts';
 import { descendantsOf, isTask } from '../plan/tree.ts';
+import { needTrails, trailOf } from '../work/trail.ts';
 import { type GroundChange, Impact } from './model.ts';
 
 export const shifts = inOrder('shift');
@@ -33,8 +34,14 @@ function affectsReach(reader: Reader, { nodes, requirements }: Affects): Reach {
 }
 
 /** A task that was sent back or put down still has work on it, which its trail tells of. */
-function wasStarted({ status, hasTrail, labels }: Node): boolean {
-  return (status === 'in-progress' || status === 'done' || hasTrail) && !labels.includes('cancelled');
+function startedAmong(reader: Reader, nodes: readonly Node[]): Node[] {
+  const tasks = nodes.filter((node) => isTask(reader, node) && !node.labels.includes('cancelled'));
+  const isUnderWay = ({ status }: Node): boolean => status === 'in-progress' || status === 'done';
+  needTrails(
+    reader,
+    tasks.filter((task) => !isUnderWay(task)),
+  );
+  return tasks.filter((task) => isUnderWay(task) || trailOf(reader, task).showsWork);
 }
 
 /** Marks the started and finished tasks within reach. `spared` are those whose own question made the change. */
@@ -42,9 +49,7 @@ export function shiftGround(tx: Tx, change: GroundChange, reach: Reach, spared: 
   const nodes = reach
     ? tx.getMany('node', distinct(reach)).flatMap((top) => [top, ...descendantsOf(tx, top.id)])
     : [...descendantsOf(tx, null)];
-  const nodeIds = distinct(
-    nodes.filter((node) => wasStarted(node) && isTask(tx, node) && !spared.includes(node.id)).map(({ id }) => id),
-  );
+  const nodeIds = distinct(startedAmong(tx, nodes).map(({ id }) => id)).filter((id) => !spared.includes(id));
   if (nodeIds.length === 0) return;
   tx.put('shift', { ...change, id: tx.newId('shift'), version: tx.version, nodeIds });
   tx.emit('impact.detected', { cause: change.cause, count: nodeIds.length });

@@ -47,8 +47,8 @@ export function withdrawContextRequests(tx: Tx, gone: ReadonlySet<string>): void
   }
 }
 
-/** Ends a session before its work is done. Its questions outlive it, but an approval was for that run alone. */
-export function abandonSession(tx: Tx, session: Session, state: 'released' | 'cancelled'): Session {
+/** Ends a session. Its questions outlive it, but an approval was for that run alone. */
+export function closeSession(tx: Tx, session: Session, state: 'completed' | 'released' | 'cancelled'): Session {
   const ended = endSession(tx, session, state);
   for (const question of tx.getMany('question', session.questionIds))
     if (question.kind === 'approval') withdraw(tx, question);

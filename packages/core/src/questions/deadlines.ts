@@ -1,6 +1,6 @@
 import type { Tx } from '../kernel/tx.ts';
 import { policyOf } from '../plan/project.ts';
-import { closeQuestion } from './closing.ts';
+import { closeQuestion, withdraw } from './closing.ts';
 import { DENY, type Question } from './model.ts';
 import { hasRights, resume, sessionsByAwaited } from './pausing.ts';
 import { aboutQuestion, subjectOf } from './questions.ts';
@@ -27,8 +27,14 @@ function remind(tx: Tx, question: Question): void {
   tx.emit(`${subjectOf(question)}.reminded`, { ...aboutQuestion(question), reminders }, question.audience);
 }
 
+/** An approval is for one run, and that run has expired. */
+function isOrphaned(tx: Tx, { kind, sessionIds }: Question): boolean {
+  return kind === 'approval' && sessionIds.length > 0 && tx.getMany('session', sessionIds).length === 0;
+}
+
 export function attendTo(tx: Tx, question: Question): void {
-  if (tx.hasPassed(question.deadlineAt)) meetDeadline(tx, question);
+  if (isOrphaned(tx, question)) withdraw(tx, question);
+  else if (tx.hasPassed(question.deadlineAt)) meetDeadline(tx, question);
   const stillOpen = tx.get('question', question.id);
   if (stillOpen && tx.hasPassed(stillOpen.remindAt)) remind(tx, stillOpen);
 }

@@ -1,10 +1,10 @@
-import { reaches } from '../kernel/actor.ts';
+import { type Actor, reaches } from '../kernel/actor.ts';
 import type { Look } from '../kernel/look.ts';
 import type { Index } from '../kernel/reader.ts';
 import type { Tx } from '../kernel/tx.ts';
 import type { Node } from '../plan/model.ts';
 import { policyOf } from '../plan/project.ts';
-import { findPrincipal } from '../tenancy/access.ts';
+import { actorOf, findPrincipal } from '../tenancy/access.ts';
 import { moveTask } from './status.ts';
 import { changeTrail, trailOf } from './trail.ts';
 
@@ -24,19 +24,27 @@ export function correctionsAt(look: Look, task: Node, gate: string): number {
   return trailOf(look, task).corrections.find((each) => each.gate === gate)?.count ?? 0;
 }
 
-/** Those whom the policy names for a gate and who are still there. With none, anyone may judge it. */
+function barByRights({ kind, role: held }: Actor, gate: string): string | null {
+  if (gate === HUMAN_GATE && kind !== 'member') return 'The gate human takes verdicts from people only.';
+  const role = gate === HUMAN_GATE ? 'reporter' : 'developer';
+  return reaches(held, role) ? null : `The gate ${gate} needs the role ${role}, and yours here is ${held}.`;
+}
+
+/** Those whom the policy names for a gate, as far as they can still judge it. With none, anyone may. */
 export function reviewersOf(look: Look, gate: string): string[] {
   const named = new Map(Object.entries(policyOf(look).reviewers)).get(gate) ?? [];
-  return named.filter((id) => findPrincipal(look.tenant, id));
+  return named.filter((id) => {
+    const principal = findPrincipal(look.tenant, id);
+    return principal && !barByRights(actorOf(look.tenant, { principal, keyId: null }, look.occasion.projectId), gate);
+  });
 }
 
 /** Why the caller may not judge at a gate, or this task there, in words. Null if they may. */
 export function barToJudging(look: Look, gate: string, task?: Node): string | null {
   const { actor } = look;
   const reviewers = reviewersOf(look, gate);
-  if (gate === HUMAN_GATE && actor.kind !== 'member') return 'The gate human takes verdicts from people only.';
-  const role = gate === HUMAN_GATE ? 'reporter' : 'developer';
-  if (!reaches(actor.role, role)) return `The gate ${gate} needs the role ${role}, and yours here is ${actor.role}.`;
+  const bar = barByRights(actor, gate);
+  if (bar) return bar;
   if (reviewers.length > 0 && !reviewers.includes(actor.id))
     return `The gate ${gate} is judged by ${reviewers.join(', ')}.`;
   const isOwnWork = task && policyOf(look).independentReview && trailOf(look, task).workerIds.includes(actor.id);
@@ -77,7 +85,7 @@ export function advanceTo(tx: Tx, nodeId: string, gate: string | undefined): str
 }
 
 export function blockTask(tx: Tx, task: Node, reason: string): void {
-  moveTask(tx, task.id, { status: 'blocked', gate: null });
   changeTrail(tx, task.id, () => ({ blockedReason: reason }));
+  moveTask(tx, task.id, { status: 'blocked', gate: null });
   tx.emit('task.blocked', { nodeId: task.id, title: task.title, reason });
 }

@@ -68,6 +68,8 @@ export const Trail = z.object({
   ...entityFields,
   notes: z.array(Note),
   omittedNotes: z.int(),
+  /** False while all of this was left by planning, before any work on the task. */
+  showsWork: z.boolean(),
   assumptions: z.array(Assumption),
   submission: Submission.nullable(),
   /** All who have handed it in, who may not judge it where review is independent. */

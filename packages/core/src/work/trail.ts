@@ -11,6 +11,7 @@ const EMPTY: Omit<Trail, 'id'> = {
   version: 0,
   notes: [],
   omittedNotes: 0,
+  showsWork: false,
   assumptions: [],
   submission: null,
   workerIds: [],
@@ -35,7 +36,8 @@ export function trailOf(reader: Reader, { id, hasTrail }: Node): Trail {
 export function changeTrail(tx: Tx, nodeId: string, change: (trail: Trail) => Partial<Trail>): void {
   const node = tx.must('node', nodeId);
   const trail = trailOf(tx, node);
-  tx.put('trail', { ...trail, ...change(trail) });
+  const showsWork = trail.showsWork || node.status === 'in-progress' || node.status === 'done';
+  tx.put('trail', { ...trail, showsWork, ...change(trail) });
   if (!node.hasTrail) tx.put('node', { ...node, hasTrail: true });
 }
 

@@ -4,11 +4,13 @@ import { command, query } from '../../kernel/operation.ts';
 import { pageFields, pageOf, paginate } from '../../kernel/page.ts';
 import { WHOLE } from '../../kernel/reader.ts';
 import { refuse } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import type { Node } from '../../plan/model.ts';
 import { currentNode, NodeView } from '../../plan/node-view.ts';
-import { requireNode } from '../../plan/tree.ts';
+import { descendantsOf, isTask, requireNode } from '../../plan/tree.ts';
 import { guardStatus, moveTask } from '../../work/status.ts';
-import { changeTrail } from '../../work/trail.ts';
-import { Impact } from '../model.ts';
+import { changeTrail, needTrails } from '../../work/trail.ts';
+import { type GroundChange, Impact } from '../model.ts';
 import { impactOn, shifts } from '../staleness.ts';
 
 export const getImpact = query({
@@ -27,6 +29,17 @@ export const getImpact = query({
     }),
 });
 
+/** A task that has been split since it went stale is worked through its parts, so it is they that reopen. */
+function reopen(tx: Tx, stale: Node, changes: readonly GroundChange[]): void {
+  const tasks = [stale, ...descendantsOf(tx, stale.id)].filter((node) => isTask(tx, node));
+  needTrails(tx, tasks);
+  for (const task of tasks) {
+    const isUnstartedPart = task !== stale && task.status === 'draft';
+    if (!isUnstartedPart) moveTask(tx, task.id, guardStatus(tx, task, 'todo'));
+    changeTrail(tx, task.id, (trail) => ({ changes: [...changes, ...trail.changes] }));
+  }
+}
+
 export const resolveImpact = command({
   name: 'resolve_impact',
   summary: 'Reopen a stale task, with what changed in its context, or dismiss the change as harmless to it.',
@@ -41,10 +54,7 @@ export const resolveImpact = command({
     const changes = impactOn(tx, nodeId).map(({ cause, was, now }) => ({ cause, was, now }));
     if (changes.length === 0)
       refuse('IMPACT_NOT_FOUND', `${nodeId} is not stale.`, { hint: 'get_impact lists the tasks that are.' });
-    if (action === 'reopen') {
-      moveTask(tx, nodeId, guardStatus(tx, node, 'todo'));
-      changeTrail(tx, nodeId, (trail) => ({ changes: [...changes, ...trail.changes] }));
-    }
+    if (action === 'reopen') reopen(tx, node, changes);
     for (const shift of tx.find(shifts, WHOLE).filter(({ nodeIds }) => nodeIds.includes(nodeId))) {
       if (shift.nodeIds.length === 1) tx.delete('shift', shift.id);
       else tx.put('shift', { ...shift, nodeIds: shift.nodeIds.filter((id) => id !== nodeId) });

@@ -6,7 +6,7 @@ import { refuse, refuseField } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
 import { policyOf } from '../../plan/project.ts';
 import type { Session } from '../../work/model.ts';
-import { requireOwnSession } from '../../work/sessions.ts';
+import { renew, requireOwnSession } from '../../work/sessions.ts';
 import { putOpen } from '../asking.ts';
 import { closeQuestion, withdraw } from '../closing.ts';
 import { type Question, Reply } from '../model.ts';
@@ -85,7 +85,9 @@ export const reopenQuestion = command({
 /** The session that takes the question back: the one named or, since many may share a key, the caller's first to ask. */
 function withdrawer(tx: Tx, question: Question, sessionId: string | undefined): Session | undefined {
   const sessions =
-    sessionId === undefined ? tx.getMany('session', question.sessionIds) : [requireOwnSession(tx, sessionId)];
+    sessionId === undefined
+      ? tx.getMany('session', question.sessionIds)
+      : [renew(tx, requireOwnSession(tx, sessionId))];
   const session = sessions.find(
     ({ principalId, questionIds }) => principalId === tx.actor.id && questionIds.includes(question.id),
   );

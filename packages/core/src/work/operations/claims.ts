@@ -11,7 +11,7 @@ import { NodeView, presentNode } from '../../plan/node-view.ts';
 import { GateName, LeaseSeconds, policyOf } from '../../plan/project.ts';
 import { requireRelease } from '../../plan/releases.ts';
 import { lineOf, releaseOf, requireNode } from '../../plan/tree.ts';
-import { abandonSession } from '../../questions/closing.ts';
+import { closeSession } from '../../questions/closing.ts';
 import { DevContext, devContext } from '../context.ts';
 import { barToJudging, tasksAwaiting } from '../gates.ts';
 import type { Session } from '../model.ts';
@@ -67,7 +67,7 @@ function pick(look: Look, scope: Scope): { task: Node } | NoTask {
 
 function requireReady(tx: Tx, node: Node, takeOver: boolean, gate: string | undefined): Node {
   const holder = holderOf(tx, node.id);
-  if (takeOver && holder?.principalId === tx.actor.id) abandonSession(tx, holder, 'cancelled');
+  if (takeOver && holder?.principalId === tx.actor.id) closeSession(tx, holder, 'cancelled');
   refuseHeld(tx, node);
   if (gate !== undefined) {
     if (isReviewable(tx, node, gate)) return node;

@@ -6,10 +6,11 @@ import { refuse } from '../../kernel/refusal.ts';
 import { distinct } from '../../kernel/values.ts';
 import { currentNode, NodeView, presentNode } from '../../plan/node-view.ts';
 import { policyOf } from '../../plan/project.ts';
+import { closeSession } from '../../questions/closing.ts';
 import { advanceTo } from '../gates.ts';
 import { nextTask } from '../readiness.ts';
 import { currentSession, presentSession, SessionView } from '../session-view.ts';
-import { endSession, refuseWaiting, requireOwnSession } from '../sessions.ts';
+import { refuseWaiting, requireOwnSession } from '../sessions.ts';
 import { changeTrail, signature } from '../trail.ts';
 
 export const completeTask = command({
@@ -33,7 +34,7 @@ export const completeTask = command({
       refuse('GATE_REQUIRED', 'A review ends with its verdict.', {
         hint: 'Call submit_verdict, or release_task to leave it to another.',
       });
-    const ended = presentSession(tx, endSession(tx, session, 'completed'));
+    const ended = presentSession(tx, closeSession(tx, session, 'completed'));
     const nodeId = session.holdsTask ? session.nodeId : null;
     let cascade: string[] = [];
     if (nodeId !== null) {

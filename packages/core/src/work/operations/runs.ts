@@ -7,7 +7,7 @@ import type { Tx } from '../../kernel/tx.ts';
 import { currentNode, NodeView } from '../../plan/node-view.ts';
 import { LeaseSeconds } from '../../plan/project.ts';
 import { requireNode } from '../../plan/tree.ts';
-import { abandonSession } from '../../questions/closing.ts';
+import { closeSession } from '../../questions/closing.ts';
 import { blockTask as block } from '../gates.ts';
 import type { Session } from '../model.ts';
 import { currentSession, presentSession, SessionView } from '../session-view.ts';
@@ -33,7 +33,7 @@ function newsOf(tx: Tx, session: Session): z.output<typeof SessionNews> {
 function putDown(tx: Tx, session: Session, state: 'released' | 'cancelled'): Session {
   const task = heldTask(tx, session);
   if (task && !task.gate) moveTask(tx, task.id, { status: 'todo' });
-  return abandonSession(tx, session, state);
+  return closeSession(tx, session, state);
 }
 
 export const startSession = command({
@@ -100,7 +100,7 @@ export const blockTask = command({
         refuse('NO_TASK_HELD', 'This session holds no task to block.', { hint: 'Release it, or ask a question.' }),
       reason,
     );
-    return newsOf(tx, abandonSession(tx, session, 'released'));
+    return newsOf(tx, closeSession(tx, session, 'released'));
   },
 });
 

@@ -8,12 +8,13 @@ import { currentNode, NodeView } from '../../plan/node-view.ts';
 import { GateName, policyOf } from '../../plan/project.ts';
 import { requireNode } from '../../plan/tree.ts';
 import { ask, QuestionInput, share } from '../../questions/asking.ts';
+import { closeSession } from '../../questions/closing.ts';
 import type { Question } from '../../questions/model.ts';
 import { presentQuestion, QuestionView } from '../../questions/question-view.ts';
 import { requireOpenQuestion } from '../../questions/questions.ts';
 import { advanceTo, announceGate, barToJudging, blockTask, correctionsAt, putAtGate } from '../gates.ts';
 import { VerdictKind } from '../model.ts';
-import { endSession, holderOf, refuseWaiting } from '../sessions.ts';
+import { holderOf, refuseWaiting } from '../sessions.ts';
 import { moveTask, refuseHeld } from '../status.ts';
 import { changeTrail, signature } from '../trail.ts';
 
@@ -67,7 +68,7 @@ function endReview(tx: Tx, task: Node): void {
     return;
   }
   refuseWaiting(holder);
-  endSession(tx, holder, 'completed');
+  closeSession(tx, holder, 'completed');
 }
 
 function approve(tx: Tx, task: Node, gate: string): NextAction {
