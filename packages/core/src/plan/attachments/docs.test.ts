@@ -22,6 +22,7 @@ test('a document is attached, listed, detached and deleted', () => {
   expect(project.commits.at(-1).changes.map(({ kind, entity }) => [kind, entity])).toEqual([
     ['docText', null],
     ['doc', null],
+    ['epitaph', expect.objectContaining({ kind: 'doc' })],
   ]);
   expect(refusalOf(() => owner.get_doc({ docId: doc.id })).code).toBe('DOC_NOT_FOUND');
   expect(events('doc.deleted').map(({ data }) => data)).toEqual([{ docId: doc.id, title: 'Rules' }]);
