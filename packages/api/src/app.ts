@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { inDigits, limits, operations, quoted, Refusal, refuse } from '@throughline/core';
 import { execute, type Instance, type Log } from '@throughline/store';
 import { type Context, Hono } from 'hono';
@@ -6,6 +5,7 @@ import { bodyLimit } from 'hono/body-limit';
 import { type Endpoint, endpointsOf } from './endpoint.ts';
 import { failureProblem, problemOf, problemResponse } from './problem.ts';
 import { callOf } from './request.ts';
+import { requestLog } from './request-log.ts';
 
 const REPLY_BYTES = 6_200_000;
 
@@ -24,6 +24,7 @@ function withinLimit(body: string): string {
 }
 
 async function serve(instance: Instance, endpoint: Endpoint, context: Context): Promise<Response> {
+  context.set('operation', endpoint.operation.name);
   const { body, isCreated, isReplay } = await execute(
     instance,
     endpoint.operation,
@@ -44,6 +45,7 @@ async function serve(instance: Instance, endpoint: Endpoint, context: Context): 
 /** The HTTP door: a route for each operation, and the three that need no key. */
 export function createApp(instance: Instance, log: Log): Hono {
   const app = new Hono();
+  app.use(requestLog(log));
   app.use(bodyLimit({ maxSize: limits.bodyBytes, onError: refuseBody }));
 
   app.get('/health', (context) => context.json({ status: 'ok' }));
@@ -63,11 +65,8 @@ export function createApp(instance: Instance, log: Log): Hono {
       hint: '/docs lists them all.',
     }),
   );
-  app.onError((error) => {
-    if (error instanceof Refusal) return problemResponse(problemOf(error));
-    const requestId = randomUUID();
-    log.error('request failed', error, { requestId });
-    return problemResponse(failureProblem(requestId));
-  });
+  app.onError((error, context) =>
+    problemResponse(error instanceof Refusal ? problemOf(error) : failureProblem(context.get('requestId'))),
+  );
   return app;
 }

@@ -9,6 +9,7 @@ const STATUS_TITLES = {
   409: 'Conflict',
   413: 'Content Too Large',
   422: 'Unprocessable Content',
+  429: 'Too Many Requests',
   500: 'Internal Server Error',
   503: 'Service Unavailable',
 };
@@ -25,6 +26,7 @@ const STATUSES: Partial<Record<RefusalCode, Status>> = {
   FORBIDDEN: 403,
   PAYLOAD_TOO_LARGE: 413,
   IDEMPOTENCY_KEY_REUSED: 422,
+  RATE_LIMITED: 429,
   BUSY: 503,
 };
 

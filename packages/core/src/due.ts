@@ -3,6 +3,7 @@ import { command } from './kernel/operation.ts';
 import { WHOLE } from './kernel/reader.ts';
 import { attendTo } from './questions/deadlines.ts';
 import { openQuestions } from './questions/questions.ts';
+import { dissolveTenant } from './tenancy/tenants.ts';
 import { expireSessions, liveSessions } from './work/sessions.ts';
 
 /** A timer only says when to look. What is due is read from the state, so a timer that is stale or repeats does nothing. */
@@ -15,6 +16,7 @@ export const runDue = command({
   rule(tx) {
     expireSessions(tx, tx.find(liveSessions, WHOLE));
     for (const question of tx.find(openQuestions, WHOLE)) attendTo(tx, question);
+    if ([...tx.all('signUp')].some(({ expiresAt }) => tx.hasPassed(expiresAt))) dissolveTenant(tx);
     return {};
   },
 });

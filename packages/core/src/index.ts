@@ -1,7 +1,7 @@
 export { runDue } from './due.ts';
 export { eventSchemas } from './events.ts';
 export { PublicEvent, presentEvent } from './feed/event.ts';
-export { type Actor, OPERATOR, SYSTEM } from './kernel/actor.ts';
+export { type Actor, OPERATOR, refOf, SYSTEM } from './kernel/actor.ts';
 export { type Change, Commit, CommitRecord, Head, isChangeOf } from './kernel/commit.ts';
 export { fieldsOf, type Parsed, parseInput, type Received } from './kernel/input.ts';
 export { inDigits, limits } from './kernel/limits.ts';
@@ -12,14 +12,31 @@ export { type Outcome, perform } from './kernel/perform.ts';
 export { type Index, Miss, type Range, Reader, type View, type Wanted } from './kernel/reader.ts';
 export { type Fault, quoted, Refusal, type RefusalCode, refuse, refuseField } from './kernel/refusal.ts';
 export type { Sources } from './kernel/sources.ts';
+export { DeliveryView } from './kernel/sources.ts';
 export { State } from './kernel/state.ts';
 export { Tx } from './kernel/tx.ts';
 export { isoTime } from './kernel/values.ts';
 export { type Entities, isKind, type Kind, kinds } from './kinds.ts';
+export type { Letter } from './notices/letters.ts';
+export { recipientsOf } from './notices/recipients.ts';
+export { slackMessage } from './notices/wording.ts';
+export { writeLetter } from './notices/write-letter.ts';
 export { operations, subjects } from './operations.ts';
 export { openProject } from './plan/opening.ts';
 export { pendingResume, receiveResume } from './questions/operations/resuming.ts';
-export { actorOf, authorise, findProject, identify, refuseKey, requireProject } from './tenancy/access.ts';
+export {
+  actorOf,
+  authorise,
+  findProject,
+  type Identity,
+  identify,
+  identifyMember,
+  refuseKey,
+  refuseSuspended,
+  requireProject,
+} from './tenancy/access.ts';
+export { disableWebhook } from './tenancy/operations/webhooks.ts';
+export { type Pass, readPass } from './tenancy/passes.ts';
 export { subscribersOf } from './tenancy/subscriptions.ts';
 export { isAllowedTarget } from './tenancy/targets.ts';
 export { TENANT_ID_LENGTH, TENANT_PREFIX, tenantOfToken } from './tenancy/tokens.ts';

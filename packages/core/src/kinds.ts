@@ -19,7 +19,7 @@ import {
 } from './plan/model.ts';
 import { Question, Reply } from './questions/model.ts';
 import { Epitaph } from './recall/model.ts';
-import { Agent, Key, Member, ProjectEntry, Tenant, Webhook } from './tenancy/model.ts';
+import { Agent, Key, Member, ProjectEntry, SignUp, Tenant, Webhook } from './tenancy/model.ts';
 import { Session, Trail } from './work/model.ts';
 
 /** All that is stored. A name is part of its items' keys, so it never changes. */
@@ -27,6 +27,7 @@ const definitions = {
   receipt: detail(Receipt, { expiresAt: ({ expiresAt }) => expiresAt }),
 
   tenant: outline(Tenant),
+  signUp: outline(SignUp, { dueAt: ({ expiresAt }) => expiresAt }),
   member: outline(Member),
   agent: outline(Agent),
   key: outline(Key),

@@ -1,6 +1,8 @@
 import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import { SQSClient, type SQSClientConfig } from '@aws-sdk/client-sqs';
+import type { SendMail } from '@throughline/pipeline';
 import { Queues, type Services } from '@throughline/pipeline';
+import type { WriteLog } from '@throughline/store';
 import { Deliveries, Instance, jsonLog, Table } from '@throughline/store';
 import type { Settings } from './settings.ts';
 
@@ -11,14 +13,30 @@ export interface Connections {
   /** Called with each DynamoDB client that is made, to add middleware. */
   tap?: (client: DynamoDBClient) => void;
   clock?: () => number;
-  writeLog?: (line: string) => void;
+  writeLog?: WriteLog;
+  sendMail?: SendMail;
 }
 
 /** The SDK has no timeout of its own, and a hung call would hold a space's turn for ever. */
 const requestHandler = { connectionTimeout: 2000, requestTimeout: 5000, throwOnRequestTimeout: true };
 
+/** Not `console`: Lambda would prefix the line, and CloudWatch would then not read its metrics. */
+const toStandardOutput: WriteLog = (line) => process.stdout.write(`${line}\n`);
+
+/** Loaded at the first email, which only the notify function ever sends. */
+function deployedMail({ mailFrom }: Settings): SendMail | undefined {
+  return mailFrom === undefined ? undefined : async (letter) => (await import('./ses.ts')).sesMail(mailFrom)(letter);
+}
+
 export function createServices(settings: Settings, connections: Connections = {}): Services {
-  const { dynamo, sqs, tap, clock = Date.now, writeLog = console.error } = connections;
+  const {
+    dynamo,
+    sqs,
+    tap,
+    clock = Date.now,
+    writeLog = toStandardOutput,
+    sendMail = deployedMail(settings),
+  } = connections;
   const client = new DynamoDBClient({ requestHandler, ...dynamo });
   const singleAttemptClient = new DynamoDBClient({ requestHandler, ...dynamo, maxAttempts: 1 });
   for (const each of [client, singleAttemptClient]) tap?.(each);
@@ -27,6 +45,7 @@ export function createServices(settings: Settings, connections: Connections = {}
     instance: new Instance({ table, deployment: settings, clock }),
     deliveries: new Deliveries(table),
     queues: new Queues(new SQSClient({ requestHandler, ...sqs }), settings.queues),
-    log: jsonLog(writeLog),
+    log: jsonLog(writeLog, settings.metricsNamespace),
+    sendMail,
   };
 }

@@ -5,6 +5,8 @@ import { z } from 'zod';
 export interface Settings extends Deployment {
   table: string;
   queues: QueueUrls;
+  mailFrom?: string | undefined;
+  metricsNamespace?: string | undefined;
   /** Epoch milliseconds. For a runtime that knows that no fold from before then is still running. */
   ignoreLeasesBefore?: number;
 }
@@ -17,6 +19,10 @@ const Variables = z.object({
   THROUGHLINE_SECRET: z.string().min(32),
   THROUGHLINE_OPERATOR_KEY: z.string().min(32).optional(),
   THROUGHLINE_ALLOW_PRIVATE_TARGETS: z.stringbool().default(false),
+  THROUGHLINE_SIGN_UP: z.stringbool().default(false),
+  THROUGHLINE_REQUESTS_PER_MINUTE: z.coerce.number().int().min(1).default(6000),
+  THROUGHLINE_MAIL_FROM: z.string().min(3).optional(),
+  THROUGHLINE_METRICS_NAMESPACE: z.string().optional(),
 });
 
 export function deployedSettings(): Settings {
@@ -29,5 +35,9 @@ export function deployedSettings(): Settings {
     secret: variables.THROUGHLINE_SECRET,
     operatorKey: variables.THROUGHLINE_OPERATOR_KEY,
     allowPrivateTargets: variables.THROUGHLINE_ALLOW_PRIVATE_TARGETS,
+    isSignUpOpen: variables.THROUGHLINE_SIGN_UP,
+    requestsPerMinute: variables.THROUGHLINE_REQUESTS_PER_MINUTE,
+    mailFrom: variables.THROUGHLINE_MAIL_FROM,
+    metricsNamespace: variables.THROUGHLINE_METRICS_NAMESPACE,
   };
 }

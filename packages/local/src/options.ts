@@ -16,9 +16,16 @@ export interface ServerOptions {
   allowPrivateTargets?: boolean;
   /** 1 by default. */
   sweepSeconds?: number;
+  /** Where to send email through. Without it, each message is a file in the data folder. */
+  smtpUrl?: string;
+  mailFrom?: string;
+  isSignUpOpen?: boolean;
+  /** Whether to print a line for each request. Warnings and errors always are. */
+  logsRequests?: boolean;
 }
 
-type CompleteOptions = ServerOptions & Required<Omit<ServerOptions, 'publicUrl'>>;
+type CompleteOptions = ServerOptions &
+  Required<Pick<ServerOptions, 'port' | 'host' | 'dataFolder' | 'allowPrivateTargets' | 'sweepSeconds' | 'mailFrom'>>;
 
 const port = { error: 'a whole number from 0 to 65535' };
 const seconds = { error: 'a number of seconds above 0 and at most 86400' };
@@ -29,6 +36,10 @@ const Environment = z.object({
   THROUGHLINE_DATA: z.string().optional(),
   THROUGHLINE_PUBLIC_URL: z.url({ protocol: /^https?$/, error: 'an http or https URL' }).optional(),
   THROUGHLINE_ALLOW_PRIVATE_TARGETS: z.stringbool({ error: 'true or false' }).optional(),
+  SMTP_URL: z.url({ protocol: /^smtps?$/, error: 'an smtp or smtps URL' }).optional(),
+  THROUGHLINE_MAIL_FROM: z.string().optional(),
+  THROUGHLINE_SIGN_UP: z.stringbool({ error: 'true or false' }).optional(),
+  THROUGHLINE_LOG_REQUESTS: z.stringbool({ error: 'true or false' }).optional(),
   THROUGHLINE_SWEEP_SECONDS: z.coerce.number(seconds).positive(seconds).max(86_400, seconds).optional(),
 });
 
@@ -39,7 +50,10 @@ export function optionsFromEnvironment(environment: NodeJS.ProcessEnv): ServerOp
   if (error) {
     const faults = error.issues.map(({ path, message }) => {
       const name = String(path[0]);
-      return `${name} is ${JSON.stringify(given[name])}, but must be ${message}.`;
+      // An SMTP URL holds a password.
+      return name === 'SMTP_URL'
+        ? `${name} must be ${message}.`
+        : `${name} is ${JSON.stringify(given[name])}, but must be ${message}.`;
     });
     throw new StartError([...new Set(faults)].join('\n'));
   }
@@ -50,12 +64,18 @@ export function optionsFromEnvironment(environment: NodeJS.ProcessEnv): ServerOp
     publicUrl: data.THROUGHLINE_PUBLIC_URL,
     allowPrivateTargets: data.THROUGHLINE_ALLOW_PRIVATE_TARGETS,
     sweepSeconds: data.THROUGHLINE_SWEEP_SECONDS,
+    smtpUrl: data.SMTP_URL,
+    mailFrom: data.THROUGHLINE_MAIL_FROM,
+    isSignUpOpen: data.THROUGHLINE_SIGN_UP,
+    logsRequests: data.THROUGHLINE_LOG_REQUESTS,
   };
 }
 
 export function withDefaults(options: ServerOptions): CompleteOptions {
   const { port = 4700, host = '127.0.0.1', dataFolder = '.throughline', sweepSeconds = 1 } = options;
   return {
+    ...options,
+    mailFrom: options.mailFrom ?? 'Throughline <throughline@localhost>',
     port,
     host,
     dataFolder: resolve(dataFolder),

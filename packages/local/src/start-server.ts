@@ -6,6 +6,7 @@ import { ensureSecrets } from './data-folder/secrets.ts';
 import { startEngines } from './engines/start-engines.ts';
 import { createFirstTenant } from './first-tenant.ts';
 import { listen } from './http-server.ts';
+import { localMail } from './mail.ts';
 import { type ServerOptions, withDefaults } from './options.ts';
 import { stoppable } from './teardown.ts';
 import { pollQueue } from './triggers/queue-poller.ts';
@@ -27,7 +28,8 @@ const GRACE_MS = 1000;
 
 /** Runs the five Lambda handlers on this machine, with embedded engines and the triggers that AWS would supply. */
 export function startServer(options: ServerOptions = {}): Promise<Server> {
-  const { host, port, dataFolder, publicUrl, allowPrivateTargets, sweepSeconds } = withDefaults(options);
+  const settings = withDefaults(options);
+  const { host, port, dataFolder, publicUrl, allowPrivateTargets, sweepSeconds, isSignUpOpen, logsRequests } = settings;
 
   return stoppable(async (teardown) => {
     // The handlers load here while the engines load in their thread.
@@ -65,11 +67,20 @@ export function startServer(options: ServerOptions = {}): Promise<Server> {
         secret,
         operatorKey,
         allowPrivateTargets,
+        isSignUpOpen,
         publicUrl: publicUrl ?? url,
         // This server has the folder's lock, so whoever took an earlier lease is gone.
         ignoreLeasesBefore: Date.now(),
       },
-      { dynamo, sqs, tap: (client) => tapJournal(client, stream.publish) },
+      {
+        dynamo,
+        sqs,
+        tap: (client) => tapJournal(client, stream.publish),
+        sendMail: localMail(settings),
+        writeLog(line, level) {
+          if (!isAbandoned && (logsRequests || level !== 'info')) console.log(line);
+        },
+      },
     );
 
     const credentials = await ensureCredentials(dataFolder, { url, operatorKey }, () =>

@@ -1,26 +1,26 @@
-import { pendingResume, Refusal, receiveResume } from '@throughline/core';
-import { type Delivery, execute, type Instance, tenantSpace } from '@throughline/store';
+import { isoTime, pendingResume, Refusal, receiveResume, slackMessage, writeLetter } from '@throughline/core';
+import { type Delivery, execute, tenantSpace } from '@throughline/store';
+import type { Services } from './services.ts';
 import { post, type Reply } from './signed-call.ts';
 
 /** Makes one try. Null means that the delivery is no longer wanted. */
-type Channel = (instance: Instance, delivery: Delivery) => Promise<Reply | null>;
+type Channel = (services: Services, delivery: Delivery) => Promise<Reply | null>;
 
 export function isSuccess({ status }: Reply): boolean {
   return status !== null && status >= 200 && status < 300;
 }
 
-const toWebhook: Channel = async (instance, { tenantId, targetId, event }) => {
-  const webhook = (await instance.spaces.current(tenantSpace(tenantId))).state.get('webhook', targetId);
-  if (!webhook) return null;
-  const secrets = [instance.environment.signingSecret(webhook.secretSeed)];
-  return post(
-    { url: webhook.url, id: event.id, secrets, body: event },
-    instance.deployment.allowPrivateTargets,
-    instance.now(),
-  );
+const toWebhook: Channel = async ({ instance }, { tenantId, projectId, targetId, event }) => {
+  const { state: tenant } = await instance.spaces.current(tenantSpace(tenantId));
+  const webhook = tenant.get('webhook', targetId);
+  if (!webhook || webhook.disabled || (projectId !== null && !tenant.get('projectEntry', projectId))) return null;
+  const { url, format, secretSeed, oldSecret } = webhook;
+  const seeds = oldSecret && oldSecret.until > isoTime(instance.now()) ? [secretSeed, oldSecret.seed] : [secretSeed];
+  const body = format === 'slack' ? slackMessage(event) : event;
+  return post(instance, { url, id: event.id, secrets: seeds.map(instance.environment.signingSecret), body });
 };
 
-const toAgent: Channel = async (instance, { tenantId, projectId, event }) => {
+const toAgent: Channel = async ({ instance }, { tenantId, projectId, event }) => {
   const { sessionId, resumeId } = event.data;
   const call = { caller: { system: { tenantId, projectId } }, input: { sessionId, resumeId } };
   const { body: pending } = await execute(instance, pendingResume, call);
@@ -32,20 +32,33 @@ const toAgent: Channel = async (instance, { tenantId, projectId, event }) => {
     timestamp: event.timestamp,
     data: { project: event.project, sessionId, nodeId, resume },
   };
-  const reply = await post(
-    { url, id: resume.id, secrets: [secret], body },
-    instance.deployment.allowPrivateTargets,
-    instance.now(),
-  );
+  const reply = await post(instance, { url, id: resume.id, secrets: [secret], body });
   if (isSuccess(reply)) await execute(instance, receiveResume, call);
   return reply;
 };
 
-const channels: Record<Delivery['channel'], Channel> = { webhook: toWebhook, resume: toAgent };
-
-export async function tryOnce(instance: Instance, delivery: Delivery): Promise<Reply | null> {
+const toPerson: Channel = async ({ instance, sendMail }, { tenantId, projectId, targetId: memberId, event }) => {
+  const { body: letter } = await execute(instance, writeLetter, {
+    caller: { system: { tenantId, projectId } },
+    input: { event, memberId },
+  });
+  if (!letter || !sendMail) return null;
   try {
-    return await channels[delivery.channel](instance, delivery);
+    await sendMail(letter);
+    return { status: 200, error: null };
+  } catch (error) {
+    // Only its name: a mail server's words may quote the message.
+    const name =
+      error instanceof Error ? String('code' in error && error.name === 'Error' ? error.code : error.name) : 'FAILED';
+    return { status: null, error: name, isFinal: name === 'MessageRejected' };
+  }
+};
+
+const channels: Record<Delivery['channel'], Channel> = { webhook: toWebhook, resume: toAgent, email: toPerson };
+
+export async function tryOnce(services: Services, delivery: Delivery): Promise<Reply | null> {
+  try {
+    return await channels[delivery.channel](services, delivery);
   } catch (error) {
     if (error instanceof Refusal && error.code === 'PROJECT_NOT_FOUND') return null;
     throw error;

@@ -2,27 +2,32 @@ import { isoTime } from '@throughline/core';
 import { type Delivery, setTimer } from '@throughline/store';
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { isSuccess, tryOnce } from './channels.ts';
+import { GONE, giveUp } from './giving-up.ts';
 import { Pointer } from './queues.ts';
 import { gapAfter, retryAfterMs, TRY_MS, timerFor } from './schedule.ts';
 import type { Services } from './services.ts';
 import type { Reply } from './signed-call.ts';
 
-function afterTry({ tries: earlier }: Delivery, reply: Reply | null, now: number): Partial<Delivery> {
+function afterTry({ tries: earlier, channel }: Delivery, reply: Reply | null, now: number): Partial<Delivery> {
   if (!reply) return { state: 'dropped' };
   const tries = [...earlier, { at: isoTime(now), status: reply.status, error: reply.error }];
   if (isSuccess(reply)) return { state: 'delivered', tries };
   const gap = gapAfter(tries.length, Math.random(), retryAfterMs(reply.retryAfter, now));
-  return gap === null ? { state: 'failed', tries } : { dueAt: now + gap, tries };
+  const isFinal = reply.isFinal || (channel === 'webhook' && reply.status === GONE);
+  return gap === null || isFinal ? { state: 'failed', tries } : { dueAt: now + gap, tries };
 }
 
-async function deliver({ instance, deliveries }: Services, { tenantId, deliveryId }: Pointer): Promise<void> {
+async function deliver(services: Services, { tenantId, deliveryId }: Pointer): Promise<void> {
+  const { instance, deliveries } = services;
   const found = await deliveries.get(tenantId, deliveryId);
   // Messages repeat and come late. A pending delivery always has a timer, so dropping one loses nothing.
   if (found?.state !== 'pending' || found.dueAt > instance.now()) return;
   const delivery = await deliveries.change(found, { dueAt: instance.now() + TRY_MS });
   if (!delivery) return;
 
-  const outcome = afterTry(delivery, await tryOnce(instance, delivery), instance.now());
+  const outcome = afterTry(delivery, await tryOnce(services, delivery), instance.now());
+  // Before the outcome is stored, so that a crash in between leads to another try and not to a webhook left on.
+  if (outcome.state === 'failed') await giveUp(services, { ...delivery, ...outcome });
   const changed = await deliveries.change(delivery, outcome);
   if (changed?.state === 'pending') await setTimer(instance.table, timerFor(changed, changed.dueAt));
 }

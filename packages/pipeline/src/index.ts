@@ -1,5 +1,5 @@
 export { consume } from './consumer.ts';
 export { Processor } from './processor.ts';
 export { Queues, type QueueUrls } from './queues.ts';
-export type { Services } from './services.ts';
+export type { SendMail, Services } from './services.ts';
 export { sweep } from './sweep.ts';

@@ -1,42 +1,84 @@
-import { type Commit, type PublicEvent, presentEvent, type Reader, subscribersOf } from '@throughline/core';
-import { type Delivery, eachInParallel, type SpaceId, setTimer, tenantSpace } from '@throughline/store';
+import {
+  type Commit,
+  Look,
+  type PublicEvent,
+  presentEvent,
+  recipientsOf,
+  type State,
+  SYSTEM,
+  subscribersOf,
+} from '@throughline/core';
+import { type Delivery, deliveryId, eachInParallel, type SpaceId, setTimer, tenantSpace } from '@throughline/store';
 import { TRY_MS, timerFor } from './schedule.ts';
 import type { Services } from './services.ts';
 
 type Target = Pick<Delivery, 'channel' | 'targetId'>;
 
-function targetsOf(tenant: Reader, event: PublicEvent, projectId: string | null): Target[] {
-  const webhooks = subscribersOf(tenant, event, projectId).map(
-    ({ id }): Target => ({ channel: 'webhook', targetId: id }),
-  );
-  const agent = event.type === 'session.resumed' ? tenant.get('agent', String(event.data.principalId)) : undefined;
-  return agent?.resumeUrl ? [{ channel: 'resume', targetId: agent.id }, ...webhooks] : webhooks;
+function targetsOf({ sendMail }: Services, look: Look, event: PublicEvent): Target[] {
+  const agent = event.type === 'session.resumed' ? look.tenant.get('agent', String(event.data.principalId)) : undefined;
+  return [
+    ...(agent?.resumeUrl ? [agent.id] : []).map((targetId): Target => ({ channel: 'resume', targetId })),
+    ...subscribersOf(look.tenant, event, look.occasion.projectId).map(
+      ({ id }): Target => ({ channel: 'webhook', targetId: id }),
+    ),
+    ...(sendMail ? recipientsOf(look, event) : []).map((targetId): Target => ({ channel: 'email', targetId })),
+  ];
+}
+
+function fresh(
+  delivery: Pick<Delivery, 'tenantId' | 'projectId' | 'channel' | 'targetId' | 'event'>,
+  { id, timestamp }: PublicEvent,
+): Delivery {
+  return {
+    ...delivery,
+    id: deliveryId(delivery.targetId, id),
+    createdAt: timestamp,
+    state: 'pending',
+    dueAt: 0,
+    tries: [],
+    revision: 0,
+  };
+}
+
+async function redeliveries(
+  { deliveries }: Services,
+  tenantId: string,
+  events: readonly PublicEvent[],
+): Promise<Delivery[]> {
+  const again = events
+    .filter(({ type }) => type === 'webhook.redelivery_requested')
+    .map(async (request) => {
+      const first = await deliveries.get(
+        tenantId,
+        deliveryId(String(request.data.webhookId), String(request.data.deliveryId)),
+      );
+      return first ? [fresh(first, request)] : [];
+    });
+  return (await Promise.all(again)).flat();
 }
 
 /** Turns commits' events into deliveries. Given the same commits again, it makes none twice. */
-export async function dispatch(services: Services, space: SpaceId, commits: readonly Commit[]): Promise<void> {
+export async function createDeliveries(
+  services: Services,
+  space: SpaceId,
+  commits: readonly Commit[],
+  state: State,
+): Promise<void> {
   const { instance, deliveries, queues, log } = services;
   if (commits.every(({ events }) => events.length === 0)) return;
-  const { state: tenant } = await instance.spaces.current(tenantSpace(space.tenantId));
-  const project = space.projectId === null ? null : tenant.get('projectEntry', space.projectId)?.slug;
+  const tenant = await instance.spaces.current(tenantSpace(space.tenantId));
+  const project = space.projectId === null ? null : tenant.state.get('projectEntry', space.projectId)?.slug;
   if (project === undefined) return;
 
+  const look = new Look(state, instance.occasion(tenant, space.projectId, SYSTEM));
   const scene = { publicUrl: instance.deployment.publicUrl, project };
   const events = commits.flatMap((commit) => commit.events.map((recorded) => presentEvent(scene, commit, recorded)));
-  const made = events.flatMap((event) =>
-    targetsOf(tenant, event, space.projectId).map(
-      (target): Delivery => ({
-        ...space,
-        ...target,
-        id: `${target.targetId}.${event.id}`,
-        event,
-        state: 'pending',
-        dueAt: 0,
-        tries: [],
-        revision: 0,
-      }),
+  const made = [
+    ...events.flatMap((event) =>
+      targetsOf(services, look, event).map((target) => fresh({ ...space, ...target, event }, event)),
     ),
-  );
+    ...(await redeliveries(services, space.tenantId, events)),
+  ];
   await eachInParallel(made, async (delivery) => {
     // In this order, so that a timer never fires for a delivery that is yet to exist.
     await deliveries.createIfAbsent(delivery);

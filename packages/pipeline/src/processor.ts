@@ -1,3 +1,4 @@
+import type { Dispatch } from '@throughline/store';
 import {
   eachInParallel,
   Folder,
@@ -10,7 +11,8 @@ import {
   tenantSpace,
 } from '@throughline/store';
 import type { DynamoDBBatchResponse, DynamoDBStreamEvent } from 'aws-lambda';
-import { dispatch } from './outbox.ts';
+import { keepHouse } from './housekeeping.ts';
+import { createDeliveries } from './outbox.ts';
 import type { Services } from './services.ts';
 
 /** The stream function. Records repeat and have no order across items, so each is only a wake-up that names a space. */
@@ -21,11 +23,11 @@ export class Processor {
     private readonly services: Services,
     ignoreLeasesBefore?: number,
   ) {
-    this.#folder = new Folder(
-      services.instance,
-      (space, commits) => dispatch(services, space, commits),
-      ignoreLeasesBefore,
-    );
+    const dispatch: Dispatch = async (space, commits, state) => {
+      await createDeliveries(services, space, commits, state);
+      if (space.projectId === null) await keepHouse(services.instance, space, commits, state);
+    };
+    this.#folder = new Folder(services.instance, dispatch, ignoreLeasesBefore);
   }
 
   async handle({ Records }: DynamoDBStreamEvent): Promise<DynamoDBBatchResponse> {
@@ -47,9 +49,14 @@ export class Processor {
       await this.#folder.fold(space);
       return true;
     } catch (error) {
-      this.services.log.error('a fold failed', error, { ...space });
+      this.services.log.error('a fold failed', error, { ...space }, 'FailedFolds');
       return error instanceof FoldPostponed;
     }
+  }
+
+  /** False if a fold holds the space, so that it must be tried again. */
+  rebuild(space: SpaceId): Promise<boolean> {
+    return this.#folder.rebuild(space);
   }
 
   /** Folds every space that is behind: for a runtime whose stream does not outlive its process. */

@@ -21,6 +21,6 @@ export function retryAfterMs(header: string | undefined, now: number): number {
   return (/^\d+$/.test(header) ? Number(header) * SECOND : Date.parse(header) - now) || 0;
 }
 
-export function timerFor({ id, tenantId }: Delivery, at: number): Timer {
-  return { at, purpose: 'delivery', space: { tenantId, projectId: null }, ref: id };
+export function timerFor({ id, tenantId, projectId }: Delivery, at: number): Timer {
+  return { at, purpose: 'delivery', space: { tenantId, projectId }, ref: id };
 }

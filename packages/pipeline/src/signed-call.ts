@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import http from 'node:http';
 import https from 'node:https';
 import { isAllowedTarget } from '@throughline/core';
+import type { Instance } from '@throughline/store';
 import { RequestFilteringHttpsAgent } from 'request-filtering-agent';
 import { Webhook } from 'standardwebhooks';
 import { CALL_TIMEOUT_MS } from './schedule.ts';
@@ -18,6 +19,8 @@ export interface Reply {
   /** Null if there was none, and `error` then says why. */
   status: number | null;
   error: string | null;
+  /** No later try could succeed. */
+  isFinal?: boolean;
   retryAfter?: string | undefined;
 }
 
@@ -34,11 +37,8 @@ function reasonOf(error: unknown): string {
 }
 
 /** POSTs JSON signed by the Standard Webhooks scheme. It follows no redirect and reads none of the reply's body. */
-export async function post(
-  { url, id, secrets, body }: SignedCall,
-  allowPrivateTargets: boolean,
-  now: number,
-): Promise<Reply> {
+export async function post(instance: Instance, { url, id, secrets, body }: SignedCall): Promise<Reply> {
+  const [{ allowPrivateTargets }, now] = [instance.deployment, instance.now()];
   if (!isAllowedTarget(url, allowPrivateTargets)) return { status: null, error: NOT_ALLOWED };
   const text = JSON.stringify(body);
   const options = {

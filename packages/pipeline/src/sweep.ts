@@ -2,6 +2,7 @@ import { Refusal, runDue } from '@throughline/core';
 import {
   dueTimers,
   eachInParallel,
+  eraseSpace,
   execute,
   partitionOf,
   setTimer,
@@ -33,13 +34,16 @@ async function nudgeDelivery({ instance, deliveries, queues }: Services, { space
   if (isDue) await queues.announce([delivery]);
 }
 
-async function fire(services: Services, processor: Processor, timer: Timer): Promise<void> {
-  if (timer.purpose === 'rules') return runRules(services, timer);
-  if (timer.purpose === 'delivery') return nudgeDelivery(services, timer);
-  if (!(await processor.wake(timer.space))) throw new Error('a fold could not set its next timer');
+/** False if the timer must stay for the next sweep. */
+async function fire(services: Services, processor: Processor, timer: Timer, deadline: number): Promise<boolean> {
+  if (timer.purpose === 'fold') return processor.wake(timer.space);
+  if (timer.purpose === 'rebuild') return processor.rebuild(timer.space);
+  if (timer.purpose === 'erase') return eraseSpace(services.instance, timer.space, deadline);
+  await (timer.purpose === 'rules' ? runRules : nudgeDelivery)(services, timer);
+  return true;
 }
 
-/** One firing serves all of a space's timers for its rules, or for its fold. */
+/** One firing serves all of a space's timers of one purpose, but for deliveries, which have one each. */
 function firings(timers: readonly Timer[]): Timer[][] {
   const groups = new Map<string, Timer[]>();
   for (const timer of timers) {
@@ -60,8 +64,8 @@ export async function sweep(services: Services, processor: Processor): Promise<v
       await eachInParallel(firings(timers), async (group) => {
         const [timer] = group;
         if (!timer) return;
-        await fire(services, processor, timer).then(
-          () => fired.push(...group),
+        await fire(services, processor, timer, startedAt + SWEEP_MS).then(
+          (isDone) => isDone && fired.push(...group),
           (error) => services.log.error('a timer failed', error, { ...timer.space, purpose: timer.purpose }),
         );
       });

@@ -3,7 +3,6 @@ import {
   actorOf,
   authorise,
   findProject,
-  identify,
   namesProject,
   OPERATOR,
   type Operation,
@@ -12,19 +11,22 @@ import {
   refuse,
   refuseField,
   refuseKey,
+  refuseSuspended,
   requireProject,
   SYSTEM,
   TENANT_ID_LENGTH,
   TENANT_PREFIX,
-  tenantOfToken,
 } from '@throughline/core';
+import { byKey, byPass, type Credential } from './credentials.ts';
 import { listTenant } from './directory.ts';
-import { derivedId, isOperatorKey } from './environment.ts';
+import { isOperatorKey } from './environment.ts';
 import type { Instance } from './instance.ts';
 import { type SpaceId, tenantSpace } from './keys.ts';
 import type { Space } from './space.ts';
 
-export type Caller = { key: string | undefined } | { system: SpaceId };
+const SIGN_UPS_PER_MINUTE = 30;
+
+export type Caller = { key: string | undefined } | { pass: string } | { system: SpaceId };
 
 /** A call as a door hands it over, unchecked. */
 export interface Call extends Received {
@@ -49,17 +51,24 @@ export interface Admission {
 }
 
 /** Decides who is calling, in which space, and whether they may. Only this turns a credential into a tenant. */
-export async function admit(instance: Instance, operation: Operation, call: Call): Promise<Admission> {
+export async function admit(instance: Instance, operation: Operation, call: Call, cost = 1): Promise<Admission> {
   if ('system' in call.caller) return admitSystem(instance, operation, call.caller.system);
   if (operation.allow === 'anyone') return admitOutsider(instance, operation, call, SYSTEM);
+  if ('pass' in call.caller)
+    return admitPrincipal(instance, operation, call, byPass(instance, call.caller.pass, operation, call), cost);
   const key = call.caller.key ?? refuseKey();
   if (isOperatorKey(instance.deployment, key)) return admitOutsider(instance, operation, call, OPERATOR);
-  return admitPrincipal(instance, operation, call, key);
+  return admitPrincipal(instance, operation, call, byKey(instance, key), cost);
 }
 
-async function admitPrincipal(instance: Instance, operation: Operation, call: Call, key: string): Promise<Admission> {
-  const tenantId = tenantOfToken(key) ?? refuseKey();
-  const keyHash = instance.environment.hash(key);
+async function admitPrincipal(
+  instance: Instance,
+  operation: Operation,
+  call: Call,
+  credential: Credential,
+  cost: number,
+): Promise<Admission> {
+  const { tenantId } = credential;
   const slug = namesProject(operation) ? (call.project ?? refuseField('project', 'is required')) : undefined;
 
   // The two checks go out together, but a project is never loaded for a caller who is not yet known.
@@ -71,7 +80,12 @@ async function admitPrincipal(instance: Instance, operation: Operation, call: Ca
     hot && instance.spaces.current(hot.id),
   ]);
 
-  const identity = () => identify(tenant.state, keyHash, instance.now());
+  const identity = () => credential.identify(tenant.state);
+  const { keyId } = identity();
+  refuseSuspended(tenant.state, tenantId);
+  const limit = tenant.state.must('tenant', tenantId).requestsPerMinute ?? instance.environment.requestsPerMinute;
+  await instance.meter.charge(tenantId, limit, cost, keyId);
+
   const projectOf = () => (slug === undefined ? null : requireProject(tenant.state, identity().principal, slug).id);
   const projectId = projectOf();
   const actorIn = (id: string | null): Actor => actorOf(tenant.state, identity(), id);
@@ -89,15 +103,25 @@ async function admitPrincipal(instance: Instance, operation: Operation, call: Ca
 /** The operator, or someone with only a token: the input names the tenant, or a new one is made. */
 async function admitOutsider(instance: Instance, operation: Operation, call: Call, actor: Actor): Promise<Admission> {
   authorise(actor, operation.name, operation.allow);
+  if (operation.allow === 'anyone' && !operation.tenantOf) await admitSignUp(instance);
   const { input } = parseInput(operation, call);
   const tenantId = operation.tenantOf?.(input) ?? (await newTenantId(instance, operation, call));
-  return fixedAdmission(await instance.spaces.current(tenantSpace(tenantId)), null, actor);
+  const tenant = await instance.spaces.current(tenantSpace(tenantId));
+  if (actor !== OPERATOR) refuseSuspended(tenant.state, tenantId);
+  return fixedAdmission(tenant, null, actor);
+}
+
+/** Each sign-up sends an email to a stranger, so all of them together have one rate. */
+async function admitSignUp({ deployment, meter }: Instance): Promise<void> {
+  if (!deployment.isSignUpOpen)
+    refuse('FORBIDDEN', 'Sign-up is not open here.', { hint: 'Ask the operator of the service for a tenant.' });
+  await meter.charge('sign-ups', SIGN_UPS_PER_MINUTE, 1, null);
 }
 
 /** An idempotency key always leads to the same tenant, whose space then holds the receipt. */
 async function newTenantId(instance: Instance, operation: Operation, { idempotencyKey }: Call): Promise<string> {
   const seed = idempotencyKey ?? instance.environment.random(32);
-  const tenantId = TENANT_PREFIX + derivedId(instance.deployment, seed, TENANT_ID_LENGTH);
+  const tenantId = TENANT_PREFIX + instance.environment.derive(`${operation.name}:${seed}`, TENANT_ID_LENGTH);
   if (operation.type === 'command') await listTenant(instance.table, tenantId);
   return tenantId;
 }

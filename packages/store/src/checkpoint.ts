@@ -32,12 +32,13 @@ export interface Lease {
   followsFailure: boolean;
 }
 
-/** Takes the right to fold a space, unless a lease is in force that runs past `voidUpTo`. */
+/** Takes the right to fold a space, unless it is sealed or a lease is in force that runs past `voidUpTo`. */
 export async function takeLease(table: Table, space: SpaceId, now: number, voidUpTo: number): Promise<Lease | null> {
   const [id, until] = [randomUUID(), now + LEASE_MS];
   const before = await table.update(checkpointKey(space), 'SET leaseId = :id, leaseUntil = :until', {
     // `leaseId = :id` is for the SDK's retry of an update that had landed.
-    expression: 'attribute_not_exists(leaseId) OR leaseUntil <= :void OR leaseId = :id',
+    expression:
+      'attribute_not_exists(isSealed) AND (attribute_not_exists(leaseId) OR leaseUntil <= :void OR leaseId = :id)',
     values: { ':id': id, ':until': until, ':void': Math.max(now, voidUpTo) },
   });
   if (!before) return null;
@@ -51,4 +52,18 @@ export async function releaseLease(table: Table, space: SpaceId, lease: Lease, h
     expression: 'leaseId = :id',
     values: { ':id': lease.id, ':head': JSON.stringify(head) },
   });
+}
+
+/** No fold of a sealed space starts again, so a late wake-up cannot refill it. */
+export async function seal(table: Table, space: SpaceId): Promise<void> {
+  await table.update(checkpointKey(space), 'SET isSealed = :yes', { values: { ':yes': true } });
+}
+
+export async function isSealed(table: Table, space: SpaceId): Promise<boolean> {
+  return (await table.get(checkpointKey(space)))?.isSealed === true;
+}
+
+/** From here on the space loads as empty, whatever of it is still to be erased. */
+export async function entomb(table: Table, space: SpaceId, head: Head): Promise<void> {
+  await table.put({ ...checkpointKey(space), isSealed: true, foldedTo: JSON.stringify({ ...head, isErased: true }) });
 }

@@ -1,36 +1,36 @@
-import { PublicEvent } from '@throughline/core';
+import { DeliveryView, isoTime, PublicEvent } from '@throughline/core';
 import { z } from 'zod';
 import { Packed, pack, ttlOf, unpack } from './codec.ts';
-import { deliveryKey } from './keys.ts';
-import { IF_ABSENT, type Item, type Table } from './table.ts';
+import { deliveryKey, outboxPartition } from './keys.ts';
+import { IF_ABSENT, type Item, type Table, withPrefix } from './table.ts';
 
 const KEPT_MS = 30 * 24 * 3600 * 1000;
 
-const Try = z.object({ at: z.string(), status: z.int().nullable(), error: z.string().nullable() });
-export type Try = z.output<typeof Try>;
-
 const Delivery = z.object({
-  /** Made from its target and its event, so that folding a commit twice makes it once. */
   id: z.string(),
   tenantId: z.string(),
   projectId: z.string().nullable(),
-  channel: z.enum(['webhook', 'resume']),
-  /** The webhook, or the agent. */
+  channel: z.enum(['webhook', 'resume', 'email']),
+  /** The webhook, the agent or the member. */
   targetId: z.string(),
   event: PublicEvent,
-  state: z.enum(['pending', 'delivered', 'failed', 'dropped']),
+  ...DeliveryView.pick({ state: true, tries: true, createdAt: true }).shape,
   /** No try starts before this time, in epoch milliseconds. */
   dueAt: z.number(),
-  tries: z.array(Try),
   revision: z.int(),
 });
 export type Delivery = z.output<typeof Delivery>;
+
+/** Made from its target and the event that called for it, so that folding a commit twice makes it once. */
+export function deliveryId(targetId: string, eventId: string): string {
+  return `${targetId}.${eventId}`;
+}
 
 function toItem(delivery: Delivery): Item {
   return {
     ...deliveryKey(delivery.tenantId, delivery.id),
     revision: delivery.revision,
-    ttl: ttlOf(Date.parse(delivery.event.timestamp) + KEPT_MS),
+    ttl: ttlOf(Date.parse(delivery.createdAt) + KEPT_MS),
     data: pack(JSON.stringify(delivery)),
   };
 }
@@ -45,7 +45,36 @@ export class Deliveries {
 
   async get(tenantId: string, id: string): Promise<Delivery | undefined> {
     const item = await this.table.get(deliveryKey(tenantId, id));
-    return item && Delivery.parse(JSON.parse(unpack(Packed.parse(item.data))));
+    return item && Deliveries.open(item);
+  }
+
+  static open({ data }: Item): Delivery {
+    return Delivery.parse(JSON.parse(unpack(Packed.parse(data))));
+  }
+
+  /** A target's deliveries, newest first. An item outlives its TTL by days, so the age is checked here too. */
+  async *logOf(tenantId: string, targetId: string, now: number, from?: string): AsyncIterable<DeliveryView> {
+    const prefix = deliveryId(targetId, '');
+    const span = {
+      ...withPrefix(outboxPartition(tenantId), prefix),
+      ...(from && { to: prefix + from }),
+      descending: true,
+      limit: 100,
+    };
+    for await (const item of this.table.query(span)) {
+      const { id, event, state, tries, dueAt, createdAt } = Deliveries.open(item);
+      if (Date.parse(createdAt) + KEPT_MS < now) return;
+      const nextTryAt = state === 'pending' ? isoTime(Math.max(dueAt, now)) : null;
+      yield {
+        id: id.slice(prefix.length),
+        eventId: event.id,
+        eventType: event.type,
+        state,
+        tries,
+        nextTryAt,
+        createdAt,
+      };
+    }
   }
 
   /** Null if another consumer changed it first, or if it is gone: an erased delivery must not come back. */

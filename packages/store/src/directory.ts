@@ -6,6 +6,6 @@ export async function listTenant(table: Table, tenantId: string): Promise<void> 
   await table.put({ ...directoryKey(tenantId) });
 }
 
-export async function* tenantIds(table: Table): AsyncIterable<string> {
-  for await (const { sk } of table.query(withPrefix(DIRECTORY_PARTITION, ''))) yield sk;
+export async function* tenantIds(table: Table, from = ''): AsyncIterable<string> {
+  for await (const { sk } of table.query({ ...withPrefix(DIRECTORY_PARTITION, ''), ...(from && { from }) })) yield sk;
 }

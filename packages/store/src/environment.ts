@@ -7,6 +7,9 @@ export interface Deployment {
   secret: string;
   operatorKey?: string | undefined;
   allowPrivateTargets: boolean;
+  /** For a tenant with no limit of its own. By default there is none. */
+  requestsPerMinute?: number | undefined;
+  isSignUpOpen?: boolean | undefined;
 }
 
 /** 32 characters, so that each takes five whole bits of a random byte. */
@@ -20,23 +23,17 @@ function sha256(text: string): Buffer {
   return createHash('sha256').update(text).digest();
 }
 
-function derive({ secret }: Deployment, purpose: string, seed: string): Buffer {
-  return createHmac('sha256', secret).update(`${purpose}:${seed}`).digest();
-}
-
 export function environmentOf(deployment: Deployment): Environment {
   return {
     publicUrl: deployment.publicUrl,
     allowPrivateTargets: deployment.allowPrivateTargets,
+    requestsPerMinute: deployment.requestsPerMinute ?? null,
+    derive: (seed, length) => spell(createHmac('sha512', deployment.secret).update(seed).digest().subarray(0, length)),
     random: (length) => spell(randomBytes(length)),
     hash: (text) => sha256(text).toString('base64url'),
-    signingSecret: (seed) => `whsec_${derive(deployment, 'signing', seed).toString('base64')}`,
+    signingSecret: (seed) =>
+      `whsec_${createHmac('sha256', deployment.secret).update(`signing:${seed}`).digest('base64')}`,
   };
-}
-
-/** Looks random to anyone without the deployment's secret, and is the same for the same seed. */
-export function derivedId(deployment: Deployment, seed: string, length: number): string {
-  return spell(derive(deployment, 'id', seed).subarray(0, length));
 }
 
 export function isOperatorKey({ operatorKey }: Deployment, key: string): boolean {

@@ -15,8 +15,8 @@ import {
 import { type Admission, admit, type Call } from './admission.ts';
 import { commitRule } from './commit-loop.ts';
 import type { Instance } from './instance.ts';
-import { Journal } from './journal.ts';
 import type { SpaceId } from './keys.ts';
+import { sourcesFor } from './sources.ts';
 
 /** How soon a long poll sees a commit of another instance. Its own instance's wake it at once. */
 const POLL_MS = 500;
@@ -45,6 +45,7 @@ class Run {
     const { tenant, checked } = this.admission;
     const { projectId } = this.spaceId;
     const space = projectId === null ? tenant : await this.instance.project(tenant, projectId, checked);
+    await command.check?.(this.#sources(), parsed.input);
     const order = { ...parsed, idempotencyKey: this.call.idempotencyKey, canWait };
     return commitRule(
       space,
@@ -57,28 +58,12 @@ class Run {
     return this.#read((look) => query.rule(look, input), query.fromViews?.(input));
   }
 
-  async survey<Input, Output>(survey: Survey<Input, Output>, input: Input): Promise<Output> {
-    const { instance, admission, spaceId } = this;
-    const journal = new Journal(instance.table, spaceId);
-    const openOwnSpace = async (): Promise<void> => {
-      if (admission.checked || spaceId.projectId === null || (await journal.goesPast(0))) return;
-      await instance.project(admission.tenant, spaceId.projectId);
-    };
-    const sources: Sources = {
-      occasion: this.#occasion(),
-      read: (rule) => this.#read(rule),
-      readProject: (projectId, rule) =>
-        instance.readProject(admission.tenant, projectId, { fromViews: 'when-cold' }, (reader) =>
-          rule(new Look(reader, { ...this.#occasion(), projectId, actor: admission.actorIn(projectId) })),
-        ),
-      async *records(sequence) {
-        if (admission.checked && admission.checked.state.sequence < sequence) return;
-        await openOwnSpace();
-        yield* journal.records(sequence);
-      },
-      commit: (sequence) => journal.commit(sequence),
-    };
-    return survey.rule(sources, input);
+  survey<Input, Output>(survey: Survey<Input, Output>, input: Input): Promise<Output> {
+    return survey.rule(this.#sources(), input);
+  }
+
+  #sources(): Sources {
+    return sourcesFor(this.instance, this.admission, this.spaceId, this.#occasion(), (rule) => this.#read(rule));
   }
 
   #read<T>(rule: (look: Look) => T, fromViews?: 'always' | 'when-cold'): Promise<T> {
@@ -117,7 +102,9 @@ export async function execute<Input, Output>(
 ): Promise<Outcome<Output>> {
   let admission = await admit(instance, operation, call);
   const parsed = parseInput(operation, call);
-  const deadline = performance.now() + 1000 * (operation.wait?.seconds(parsed.input) ?? 0);
+  const start = performance.now();
+  let secondsPaid = 0;
+  const deadline = start + 1000 * (operation.wait?.seconds(parsed.input) ?? 0);
   for (;;) {
     const run = new Run(instance, admission, call, operation);
     const seen = instance.spaces.peek(run.spaceId)?.state.sequence;
@@ -130,6 +117,9 @@ export async function execute<Input, Output>(
     await (space ? space.changeAfter(seen ?? space.state.sequence, pause) : sleep(Math.max(0, pause)));
     // Nobody is left to hear of a task that the next run might claim.
     if (call.signal?.aborted) return outcome;
-    admission = await admit(instance, operation, call);
+    // Each second of waiting counts as a request, which bounds the instances that a tenant can hold.
+    const cost = Math.floor((performance.now() - start) / 1000) - secondsPaid;
+    secondsPaid += cost;
+    admission = await admit(instance, operation, call, cost);
   }
 }

@@ -1,8 +1,9 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { State } from '@throughline/core';
 import { type Change, type Commit, type Kind, kinds } from '@throughline/core';
 import { LRUCache } from 'lru-cache';
-import { LEASE_MS, type Lease, releaseLease, takeLease } from './checkpoint.ts';
+import { isSealed, LEASE_MS, type Lease, releaseLease, takeLease } from './checkpoint.ts';
 import { EntityItems, entityWrite } from './entity-items.ts';
 import type { Instance } from './instance.ts';
 import { partitionOf, type SpaceId } from './keys.ts';
@@ -30,7 +31,7 @@ const GATHERING_MS = 100;
 const LEASE_MARGIN_MS = 30_000;
 
 /** Creates the deliveries that these commits call for. It may be given the same commits again. */
-export type Dispatch = (space: SpaceId, commits: readonly Commit[]) => Promise<void>;
+export type Dispatch = (space: SpaceId, commits: readonly Commit[], state: State) => Promise<void>;
 
 /** A space at its checkpoint, with the built pieces that the table holds for it, if they are known. */
 interface Folded {
@@ -92,7 +93,7 @@ export class Folder {
       return this.#write({ space }, lease, progress);
     });
     if (rebuilt) await this.fold(id);
-    return rebuilt !== null;
+    return rebuilt !== null || isSealed(this.instance.table, id);
   }
 
   async #underLease(id: SpaceId, work: (lease: Lease) => Promise<Folded>): Promise<Space | null> {
@@ -112,7 +113,7 @@ export class Folder {
       await tryAgainLater();
       throw new FoldPostponed(error);
     }
-    await tryAgainLater();
+    if (!(await isSealed(table, id))) await tryAgainLater();
     return null;
   }
 
@@ -165,7 +166,7 @@ export class Folder {
       ...pieceWrites(id, pieces),
     ];
 
-    await this.dispatch(id, progress.commits);
+    await this.dispatch(id, progress.commits, state);
     await table.writeMany(writes, () => {
       if (now() > lease.until - LEASE_MARGIN_MS) throw new Error('the fold ran too close to the end of its lease');
     });

@@ -1,14 +1,15 @@
 export type { Call, Caller } from './admission.ts';
 export { eachInParallel } from './batches.ts';
 export { readCheckpoint } from './checkpoint.ts';
-export { Deliveries, type Delivery, type Try } from './deliveries.ts';
+export { Deliveries, type Delivery, deliveryId } from './deliveries.ts';
 export { tenantIds } from './directory.ts';
 export type { Deployment } from './environment.ts';
+export { closeSpace, eraseSpace } from './erasure.ts';
 export { execute } from './execute.ts';
 export { type Dispatch, Folder, FoldPostponed } from './fold.ts';
 export { Instance } from './instance.ts';
 export { Journal } from './journal.ts';
 export { partitionOf, type SpaceId, spaceOfPartition, TIMER_SHARDS, tenantSpace } from './keys.ts';
-export { jsonLog, type Log } from './log.ts';
+export { jsonLog, type Log, type WriteLog } from './log.ts';
 export { Table } from './table.ts';
 export { dueTimers, setTimer, type Timer, timerKey } from './timers.ts';

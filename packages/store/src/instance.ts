@@ -2,6 +2,7 @@ import { type Actor, type Environment, limits, type Occasion, openProject, type 
 import { commitRule } from './commit-loop.ts';
 import { type Deployment, environmentOf } from './environment.ts';
 import type { SpaceId } from './keys.ts';
+import { Meter } from './meter.ts';
 import type { Space } from './space.ts';
 import { SpaceCache } from './space-cache.ts';
 import { readFromViews } from './stored-views.ts';
@@ -20,6 +21,7 @@ export class Instance {
   readonly deployment: Deployment;
   readonly environment: Environment;
   readonly spaces: SpaceCache;
+  readonly meter: Meter;
   readonly now: () => number;
 
   constructor({ table, deployment, clock = Date.now, cacheBytes }: InstanceOptions) {
@@ -27,6 +29,7 @@ export class Instance {
     this.deployment = deployment;
     this.environment = environmentOf(deployment);
     this.spaces = new SpaceCache(table, cacheBytes);
+    this.meter = new Meter(table, clock);
     this.now = clock;
   }
 

@@ -73,6 +73,12 @@ export class Journal {
     return Commit.parse(JSON.parse(await this.#open(await this.#item(sequence))));
   }
 
+  async lastSequence(): Promise<number> {
+    const newestFirst = { ...withPrefix(partitionOf(this.space), LOG_PREFIX), descending: true, limit: 1 };
+    for await (const { sk } of this.table.query(newestFirst)) return Number(sk.slice(LOG_PREFIX.length));
+    return 0;
+  }
+
   /** Slots are filled in order, so the next one tells whether there is anything at all. */
   async goesPast(sequence: number): Promise<boolean> {
     return (await this.table.get(logKey(this.space, sequence + 1))) !== undefined;

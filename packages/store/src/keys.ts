@@ -91,3 +91,11 @@ export function directoryKey(tenantId: string): Key {
 export function isStorable({ sk }: Key): boolean {
   return Buffer.byteLength(sk) <= 1024;
 }
+
+export function meterPartition(tenantId: string): string {
+  return `T#${segment(tenantId)}#USE`;
+}
+
+export function meterKey(tenantId: string, sk: string): Key {
+  return { pk: meterPartition(tenantId), sk };
+}

@@ -1,11 +1,18 @@
 type Facts = Record<string, string | number | boolean | null | undefined>;
 
+export type Metric = 'Busy' | 'Errors' | 'FailedFolds' | 'FailedDeliveries';
+
 /** Entries hold ids, names of operations and numbers: never a key, a secret or anyone's text. */
 export interface Log {
-  error(message: string, error: unknown, facts?: Facts): void;
+  info(message: string, facts: Facts): void;
+  /** Counts one of a metric. */
+  warn(metric: Metric, message: string, facts: Facts): void;
+  error(message: string, error: unknown, facts?: Facts, metric?: Metric): void;
 }
 
-/** An error's message may quote what it choked on, so only its type and its place are kept. */
+export type WriteLog = (line: string, level: 'info' | 'warn' | 'error') => void;
+
+/** An error's message may quote what it choked on, so it is kept only if it is our own or AWS's. */
 function describe(error: unknown): object {
   if (!(error instanceof Error)) return { name: typeof error };
   const stack = error.stack?.split('\n').filter((line) => /^ {4}at .*:\d+:\d+\)?$/.test(line));
@@ -13,11 +20,19 @@ function describe(error: unknown): object {
   return { name: error.name, message, stack, cause: error.cause === undefined ? undefined : describe(error.cause) };
 }
 
-export function jsonLog(write: (line: string) => void): Log {
+/** One JSON object a line. With a namespace, a line that counts a metric is in CloudWatch's embedded metric format. */
+export function jsonLog(write: WriteLog, namespace?: string): Log {
+  function entry(level: Parameters<WriteLog>[1], message: string, facts: object, metric?: Metric): void {
+    const time = new Date();
+    const definition = { Namespace: namespace, Dimensions: [[]], Metrics: [{ Name: metric, Unit: 'Count' }] };
+    const counted = metric &&
+      namespace && { [metric]: 1, _aws: { Timestamp: time.getTime(), CloudWatchMetrics: [definition] } };
+    write(JSON.stringify({ level, time, message, ...facts, ...counted }), level);
+  }
   return {
-    error: (message, error, facts) =>
-      write(
-        JSON.stringify({ level: 'error', time: new Date().toISOString(), message, ...facts, error: describe(error) }),
-      ),
+    info: (message, facts) => entry('info', message, facts),
+    warn: (metric, message, facts) => entry('warn', message, facts, metric),
+    error: (message, error, facts, metric = 'Errors') =>
+      entry('error', message, { ...facts, error: describe(error) }, metric),
   };
 }

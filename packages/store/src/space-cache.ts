@@ -29,12 +29,14 @@ export class SpaceCache {
   async current(id: SpaceId): Promise<Space> {
     const key = partitionOf(id);
     // A load may be shared, but each caller's look at the journal must start after its own call did.
-    const space = this.peek(id) ?? (await this.#load(id));
+    const cached = this.peek(id);
+    const space = cached ?? (await this.#load(id));
     try {
       await space.catchUp();
     } catch (error) {
-      if (error instanceof JournalGap) this.#hot.delete(key);
-      throw error;
+      if (!cached || !(error instanceof JournalGap)) throw error;
+      this.#hot.delete(key);
+      return this.current(id);
     }
     // A made-up key names an empty space, which must not push out real ones.
     if (space.state.sequence > 0) this.keep(this.peek(id) ?? space);

@@ -31,7 +31,7 @@ export class Space {
    */
   static async fromItems(table: Table, id: SpaceId, checkpoint: Head): Promise<Space> {
     const space = new Space(table, id, checkpoint);
-    if (checkpoint.sequence === 0) return space;
+    if (checkpoint.sequence === 0 || checkpoint.isErased) return space;
     for await (const { kind, id: entityId, entity, bytes } of space.#items.outline()) {
       space.state.set(kind, entityId, entity);
       space.bytes += bytes;

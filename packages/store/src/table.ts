@@ -132,7 +132,7 @@ export class Table {
   }
 
   /** Returns the item as it was before (empty, if there was none), or null if the condition failed. */
-  async update(key: Key, change: string, condition: Condition): Promise<Record<string, unknown> | null> {
+  async update(key: Key, change: string, condition: Partial<Condition>): Promise<Record<string, unknown> | null> {
     const update = new UpdateItemCommand({
       TableName: this.name,
       Key: toAttributes(key),
@@ -143,6 +143,21 @@ export class Table {
     });
     const reply = await unlessConditionFails(this.client.send(update));
     return reply && unmarshall(reply.Attributes ?? {});
+  }
+
+  /** Returns the new total. If the SDK repeats the call it counts twice, which a rate or a statistic can bear. */
+  async add(key: Key, attribute: string, amount: number, ttl: number): Promise<number> {
+    const { Attributes } = await this.client.send(
+      new UpdateItemCommand({
+        TableName: this.name,
+        Key: toAttributes(key),
+        UpdateExpression: 'ADD #total :amount SET #ttl = :ttl',
+        ExpressionAttributeNames: { '#total': attribute, '#ttl': 'ttl' },
+        ExpressionAttributeValues: toAttributes({ ':amount': amount, ':ttl': ttl }),
+        ReturnValues: 'UPDATED_NEW',
+      }),
+    );
+    return Number(Attributes?.[attribute]?.N);
   }
 
   /** Resends only what DynamoDB says it did not write. Where the outcome is unknown, it fails. */

@@ -11,6 +11,8 @@ const Purpose = z.enum([
   'fold',
   /** `ref` is a delivery that may need a message. */
   'delivery',
+  'rebuild',
+  'erase',
 ]);
 
 export interface Timer {
@@ -38,6 +40,10 @@ export function timerItem(timer: Timer): Item {
   return { ...timerKey(timer), ...timer };
 }
 
+export function timerIn(item: Item): Timer {
+  return TimerItem.parse(item);
+}
+
 export async function setTimer(table: Table, timer: Timer): Promise<void> {
   await table.put(timerItem(timer));
 }
@@ -45,5 +51,5 @@ export async function setTimer(table: Table, timer: Timer): Promise<void> {
 /** One shard's timers that are due, a page at a time, oldest first. */
 export async function* dueTimers(table: Table, shard: number, now: number): AsyncIterable<Timer[]> {
   const span = { pk: timerPartition(shard), from: '0', to: isoTime(now) + HIGHEST, limit: 200 };
-  for await (const { items } of table.pages(span)) yield items.map((item) => TimerItem.parse(item));
+  for await (const { items } of table.pages(span)) yield items.map(timerIn);
 }

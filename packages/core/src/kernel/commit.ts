@@ -29,6 +29,8 @@ export const Head = z.object({
   time: z.number(),
   /** Until then, or the next commit, other writers leave the next slot to this commit's author. */
   holdUntil: z.number().optional(),
+  /** The space was deleted, and this is the end of its journal. */
+  isErased: z.boolean().optional(),
 });
 export type Head = z.output<typeof Head>;
 

@@ -8,6 +8,10 @@ import { isoTime } from './values.ts';
 export interface Environment {
   publicUrl: string;
   allowPrivateTargets: boolean;
+  /** For a tenant with no limit of its own. Null is none. */
+  requestsPerMinute: number | null;
+  /** As good as random to anyone without the deployment's secret, and the same for the same seed. */
+  derive(seed: string, length: number): string;
   /** Lower-case letters and digits, fit for a secret. */
   random(length: number): string;
   hash(text: string): string;

@@ -45,6 +45,8 @@ export interface Command<Input = unknown, Output = unknown> extends Definition<I
   secrets?: readonly string[];
   /** The entity that the command changes, as callers see it. Having this, it takes `expectedVersion`. */
   current?(look: Look, input: Input): Entity;
+  /** Refuses what only a read beyond its own space can show to be wrong. It runs before the rule. */
+  check?(sources: Sources, input: Input): Promise<void>;
   rule(tx: Tx, input: Input): Output;
 }
 

@@ -13,6 +13,7 @@ export const refusalCodes = [
   'AGENT_NOT_FOUND',
   'KEY_NOT_FOUND',
   'WEBHOOK_NOT_FOUND',
+  'DELIVERY_NOT_FOUND',
   'PROJECT_NOT_FOUND',
   'NODE_NOT_FOUND',
   'REQUIREMENT_NOT_FOUND',
@@ -52,6 +53,8 @@ export const refusalCodes = [
   'DECISION_NOT_STANDING',
   'PAYLOAD_TOO_LARGE',
   'IDEMPOTENCY_KEY_REUSED',
+  'WEBHOOK_DISABLED',
+  'RATE_LIMITED',
   'BUSY',
 ] as const;
 

@@ -1,5 +1,20 @@
+import { z } from 'zod';
 import type { Commit, CommitRecord } from './commit.ts';
+import { Timestamp } from './fields.ts';
 import type { Look, Occasion } from './look.ts';
+
+export const DeliveryView = z
+  .object({
+    id: z.string(),
+    eventId: z.string().describe('Its `webhook-id`.'),
+    eventType: z.string(),
+    state: z.enum(['pending', 'delivered', 'failed', 'dropped']),
+    tries: z.array(z.object({ at: Timestamp, status: z.int().nullable(), error: z.string().nullable() })),
+    nextTryAt: Timestamp.nullable(),
+    createdAt: Timestamp,
+  })
+  .meta({ id: 'Delivery' });
+export type DeliveryView = z.output<typeof DeliveryView>;
 
 /** What a survey may read. The store provides it, bound to the caller's tenant and rights. */
 export interface Sources {
@@ -11,4 +26,10 @@ export interface Sources {
   /** The commits of the call's own space, from `sequence` up to the present. */
   records(sequence: number): AsyncIterable<CommitRecord>;
   commit(sequence: number): Promise<Commit>;
+  /** A webhook's, newest first, from the one with this id on. */
+  deliveries(webhookId: string, from?: string): AsyncIterable<DeliveryView>;
+  requestsByDay(): Promise<{ date: string; requests: number }[]>;
+  keysLastUsed(): Promise<ReadonlyMap<string, string>>;
+  /** For the operator alone: each tenant's own space, from the one with this id on. */
+  tenants(from?: string): AsyncIterable<Look>;
 }

@@ -41,6 +41,15 @@ export function refuseKey(): never {
   });
 }
 
+export function identifyMember(tenant: Reader, memberId: string): Identity {
+  return { principal: tenant.get('member', memberId) ?? refuseKey(), keyId: null };
+}
+
+export function refuseSuspended(tenant: Reader, tenantId: string): void {
+  if (tenant.get('tenant', tenantId)?.suspended)
+    refuse('FORBIDDEN', 'This tenant is suspended.', { hint: 'Ask the operator of the service.' });
+}
+
 export function identify(tenant: Reader, keyHash: string, now: number): Identity {
   const [key] = tenant.find(keysByHash, keyHash);
   if (!key || (key.expiresAt !== null && key.expiresAt <= isoTime(now))) refuseKey();

@@ -8,6 +8,10 @@ const webhook = z.object({ webhookId: z.string() });
 
 export const tenancyEvents = {
   'tenant.created': z.object({ name: z.string(), ownerId: z.string() }).describe('The tenant came to exist.'),
+  'tenant.requested': z.object({}).describe('Someone signed up, and has yet to confirm.'),
+  'tenant.updated': z.object({ fields }).describe('The operator renamed, limited or suspended the tenant.'),
+  'tenant.rebuild_requested': z.object({}).describe("The operator asked for the tenant's views to be made again."),
+  'tenant.deleted': z.object({}).describe('The tenant was deleted.'),
   'member.invited': member.extend({ role: z.string() }).describe('A person was invited.'),
   'member.joined': member.describe('A person accepted their invitation.'),
   'member.updated': member.extend({ fields }).describe("A member's name or roles changed."),
@@ -16,8 +20,16 @@ export const tenancyEvents = {
   'agent.updated': agent.extend({ fields }).describe("An agent's settings or roles changed."),
   'agent.deleted': agent.describe('An agent was deleted, with its keys.'),
   'key.created': key.describe('An API key was made.'),
+  'key.rotated': key.describe('An API key was replaced, and works only to the end of its overlap.'),
   'key.revoked': key.describe('An API key was revoked.'),
   'webhook.created': webhook.describe('A webhook was added.'),
+  'webhook.updated': webhook.extend({ fields }).describe("A webhook's settings or secret changed."),
+  'webhook.disabled': webhook
+    .extend({ reason: z.string() })
+    .describe('A webhook was turned off, since its receiver is gone.'),
+  'webhook.tested': webhook.describe('A test, which this webhook gets whatever types it takes.'),
+  'webhook.redelivery_requested': webhook.extend({ deliveryId: z.string() }).describe('An event is to be sent again.'),
+  'project.deleted': z.object({ slug: z.string() }).describe('A project was deleted.'),
   'webhook.deleted': webhook.describe('A webhook was removed.'),
   'project.scaffolded': z.object({ slug: z.string() }).describe('A project was added to the tenant.'),
 };

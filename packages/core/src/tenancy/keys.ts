@@ -1,23 +1,33 @@
 import { z } from 'zod';
 import { reaches } from '../kernel/actor.ts';
+import { Timestamp } from '../kernel/fields.ts';
 import { refuseAbove } from '../kernel/limits.ts';
 import type { Look } from '../kernel/look.ts';
 import type { Index } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
 import { Key } from './model.ts';
-import { newToken } from './tokens.ts';
+import { newKey } from './tokens.ts';
 
 const MOST_KEYS_EACH = 100;
+const MOST_MAKERS = 20;
 const PREFIX_LENGTH = 11;
 
 export const keysByPrincipal: Index<'key'> = { kind: 'key', keys: ({ principalId }) => [principalId] };
 
-export const KeyView = Key.omit({ hash: true }).meta({ id: 'Key' });
+export const KeyView = Key.omit({ hash: true, makers: true })
+  .extend({
+    createdByKeyId: z.string().nullable(),
+    lastUsedAt: Timestamp.nullable().describe('To within a minute. Only reads give it.'),
+  })
+  .meta({ id: 'Key' });
 export const ShownOnce = z.string().nullable().describe('Shown this once. A replay has null here.');
 
-export function presentKey({ hash: _, ...key }: Key): z.output<typeof KeyView> {
-  return key;
+export function presentKey(
+  { hash: _, makers, ...key }: Key,
+  lastUsed?: ReadonlyMap<string, string>,
+): z.output<typeof KeyView> {
+  return { ...key, createdByKeyId: makers[0] ?? null, lastUsedAt: lastUsed?.get(key.id) ?? null };
 }
 
 export function seesKey(look: Look, key: Key): boolean {
@@ -35,7 +45,8 @@ export function issueKey(
   { principalId, name, expiresAt }: Pick<Key, 'principalId' | 'name' | 'expiresAt'>,
 ): { stored: Key; token: string } {
   refuseAbove(tx.count(keysByPrincipal, principalId) + 1, MOST_KEYS_EACH, 'keys for each principal', 'Revoke one.');
-  const { token, hash } = newToken(tx, 'tl');
+  const { token, hash } = newKey(tx);
+  const maker = tx.get('key', tx.actor.keyId ?? '');
   const stored = tx.put('key', {
     id: tx.newId('key'),
     version: tx.version,
@@ -43,7 +54,7 @@ export function issueKey(
     principalId,
     hash,
     prefix: token.slice(0, PREFIX_LENGTH),
-    createdByKeyId: tx.actor.keyId,
+    makers: maker ? [maker.id, ...maker.makers].slice(0, MOST_MAKERS) : [],
     createdAt: tx.timestamp,
     expiresAt,
   });

@@ -3,8 +3,23 @@ import { Access, Role } from '../kernel/actor.ts';
 import { ActorRef, entityFields, Timestamp } from '../kernel/fields.ts';
 import { ProjectSettings } from '../plan/model.ts';
 
-export const Tenant = z.object({ ...entityFields, name: z.string(), createdAt: Timestamp }).meta({ id: 'Tenant' });
+export const Tenant = z.object({
+  ...entityFields,
+  name: z.string(),
+  suspended: z.boolean(),
+  /** Null for the deployment's default. */
+  requestsPerMinute: z.int().nullable(),
+  createdAt: Timestamp,
+});
 export type Tenant = z.output<typeof Tenant>;
+
+/** All that a space holds until its owner confirms. Its id is the seed of the emailed token. */
+export const SignUp = z.object({
+  ...entityFields,
+  name: z.string(),
+  owner: z.object({ name: z.string(), email: z.string() }),
+  expiresAt: Timestamp,
+});
 
 const principalFields = {
   ...entityFields,
@@ -20,7 +35,8 @@ export const Member = z.object({
   kind: z.literal('member'),
   email: z.string(),
   /** Set until it is accepted. */
-  invitation: z.object({ hash: z.string(), expiresAt: Timestamp }).nullable(),
+  invitation: z.object({ seed: z.string(), expiresAt: Timestamp }).nullable(),
+  wantsEmail: z.boolean(),
 });
 export type Member = z.output<typeof Member>;
 
@@ -42,7 +58,8 @@ export const Key = z.object({
   principalId: z.string(),
   hash: z.string(),
   prefix: z.string(),
-  createdByKeyId: z.string().nullable(),
+  /** The key that made it, the key that made that, and so on, so that revoking one in between breaks no cascade. */
+  makers: z.array(z.string()),
   createdAt: Timestamp,
   expiresAt: Timestamp.nullable(),
 });
@@ -53,7 +70,10 @@ export const Webhook = z.object({
   url: z.string(),
   events: z.array(z.string()).nullable(),
   projectIds: z.array(z.string()).nullable(),
+  format: z.enum(['event', 'slack']),
+  disabled: z.boolean(),
   secretSeed: z.string(),
+  oldSecret: z.object({ seed: z.string(), until: Timestamp }).nullable(),
   createdAt: Timestamp,
 });
 export type Webhook = z.output<typeof Webhook>;

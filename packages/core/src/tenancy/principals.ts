@@ -19,7 +19,13 @@ const shared = {
 };
 
 export const MemberView = z
-  .object({ ...shared, kind: z.literal('member'), email: z.string(), status: z.enum(['invited', 'active']) })
+  .object({
+    ...shared,
+    kind: z.literal('member'),
+    email: z.string(),
+    wantsEmail: z.boolean(),
+    status: z.enum(['invited', 'active']),
+  })
   .meta({ id: 'Member' });
 
 export const AgentView = z
@@ -51,7 +57,7 @@ export function callerOf(look: Look): Principal {
 }
 
 export function seesProject(look: Look, projectId: string): boolean {
-  return look.actor.kind === 'operator' || roleOf(look.tenant, callerOf(look), projectId) !== 'none';
+  return roleOf(look.tenant, callerOf(look), projectId) !== 'none';
 }
 
 /** Refuses ids that name nobody, or no person where only people will do. */
@@ -73,8 +79,8 @@ function presentShared(look: Look, { id, version, name, role, projectRoles, crea
 }
 
 export function presentMember(look: Look, member: Member): z.output<typeof MemberView> {
-  const { kind, email, invitation } = member;
-  return { ...presentShared(look, member), kind, email, status: invitation ? 'invited' : 'active' };
+  const { kind, email, wantsEmail, invitation } = member;
+  return { ...presentShared(look, member), kind, email, wantsEmail, status: invitation ? 'invited' : 'active' };
 }
 
 export function presentAgent(look: Look, agent: Agent): z.output<typeof AgentView> {

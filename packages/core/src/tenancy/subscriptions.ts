@@ -7,8 +7,13 @@ export function matchesType(pattern: string, type: string): boolean {
   return pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : pattern === type;
 }
 
-function wants({ events, projectIds, createdAt }: Webhook, event: PublicEvent, projectId: string | null): boolean {
-  if (event.timestamp < createdAt) return false;
+function wants(
+  { id, events, projectIds, disabled, createdAt }: Webhook,
+  event: PublicEvent,
+  projectId: string | null,
+): boolean {
+  if (disabled || event.timestamp < createdAt) return false;
+  if (event.type === 'webhook.tested') return event.data.webhookId === id;
   if (projectIds && (projectId === null || !projectIds.includes(projectId))) return false;
   const named = (events ?? []).some((pattern) => pattern !== '*' && matchesType(pattern, event.type));
   // Approvals and the tenant's own changes are for admins, so they go only where they were asked for by name.

@@ -62,7 +62,9 @@ export function world(projectFields = {}, { allowPrivateTargets = true } = {}) {
   const environment = {
     publicUrl: 'https://throughline.example',
     allowPrivateTargets,
+    requestsPerMinute: null,
     hash,
+    derive: (seed, length) => hash(`derived ${seed}`).slice(0, length),
     random: (length) => hash(String(draws++)).slice(0, length),
     signingSecret: (seed) => `whsec_${hash(seed)}`,
   };
@@ -104,6 +106,7 @@ export function world(projectFields = {}, { allowPrivateTargets = true } = {}) {
       read: async (rule) => read(rule),
       readProject: async (id, rule) => project.satisfy(() => rule(new Look(project.state, occasionOf(who, id)))),
       records: (sequence) => book.commits.slice(sequence - 1),
+      keysLastUsed: async () => new Map(),
       commit: async (sequence) => book.commits[sequence - 1],
     };
     return operation.rule(sources, parsed.input).then(checked);

@@ -12,7 +12,7 @@ export function useStack() {
   const engines = useEngines();
   return async function stack(projectFields = {}, settings = {}) {
     const clock = { ahead: 0 };
-    const [puts, logged] = [[], []];
+    const [puts, logged, mail] = [[], [], []];
     const record = (next) => (request) => {
       if (request.input.Item) puts.push(`${request.input.Item.pk.S} ${request.input.Item.sk.S}`);
       return next(request);
@@ -29,6 +29,7 @@ export function useStack() {
       {
         ...engines,
         clock: () => Date.now() + clock.ahead,
+        sendMail: async (letter) => mail.push(letter),
         writeLog: (line) => logged.push(line),
         tap: (client) => client.middlewareStack.add(record),
       },
@@ -95,6 +96,8 @@ export function useStack() {
       project: '/v1/projects/lending',
       puts,
       logged,
+      mail,
+      clock,
       take,
       consume,
       fold,

@@ -1,6 +1,7 @@
 export * from './build-hierarchy.ts';
 export * from './bulk-update-nodes.ts';
 export * from './delete-node.ts';
+export * from './delete-project.ts';
 export * from './diagrams.ts';
 export * from './docs.ts';
 export * from './move-node.ts';

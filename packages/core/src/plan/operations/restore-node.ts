@@ -5,6 +5,7 @@ import { rankAt } from '../../kernel/ranks.ts';
 import { quoted, refuse } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
 import { unbury } from '../../recall/epitaphs.ts';
+import { putAtGate } from '../../work/gates.ts';
 import { guardNewChildren, rollUpChildren } from '../../work/status.ts';
 import { refuseCycle } from '../cycles.ts';
 import { restoreMentions } from '../mentions.ts';
@@ -53,15 +54,13 @@ function replant(tx: Tx, { nodes, requirements }: DeletedTree): void {
   const isThere = (id: string): boolean => back.has(id) || Boolean(tx.get('node', id) ?? tx.get('requirement', id));
   unbury(tx, [...back]);
   for (const node of nodes) {
-    const { gate, release, dependsOn, requires } = node;
-    const isFreed = gate?.questionId && !tx.get('question', gate.questionId);
+    const { release, dependsOn, requires } = node;
     tx.put('node', {
       ...node,
       rank: node === nodes[0] ? rankFor(tx, node) : node.rank,
       release: release !== null && tx.get('release', release) ? release : null,
       dependsOn: dependsOn.filter(isThere),
       requires: requires.filter(isThere),
-      gate: isFreed ? { ...gate, state: 'awaiting', questionId: null } : gate,
     });
   }
   for (const requirement of requirements)
@@ -85,6 +84,9 @@ export const restoreNode = command({
     tx.delete('deletedTree', tree.id);
     refit(tx, tx.must('node', root.id), tree.level);
     refuseCycle(tx, [root.id]);
+    for (const task of tree.nodes) {
+      if (task.gate?.questionId && !tx.get('question', task.gate.questionId)) putAtGate(tx, task, task.gate.name);
+    }
     rollUpChildren(tx, root.parentId);
     tx.emit('node.restored', { nodeId: root.id, title: root.title, count: tree.nodes.length });
     return currentNode(tx, { nodeId: root.id });

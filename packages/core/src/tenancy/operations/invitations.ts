@@ -8,7 +8,7 @@ import { mergeProjectRoles, projectRolesOf, refuseOvergrant } from '../grants.ts
 import { issueKey, ShownOnce } from '../keys.ts';
 import type { Member } from '../model.ts';
 import { Email, MemberView, MOST_PRINCIPALS, Name, presentMember } from '../principals.ts';
-import { newToken, tenantOfToken } from '../tokens.ts';
+import { derivedToken, isDerivedToken, tenantOfToken } from '../tokens.ts';
 
 const INVITATION_SECONDS = 7 * 24 * 3600;
 
@@ -37,21 +37,22 @@ export const inviteMember = command({
     }
     if (!earlier) refuseAbove(members.length + 1, MOST_PRINCIPALS, 'members in a tenant', 'Remove one first.');
 
-    const { token, hash } = newToken(tx, 'inv');
+    const seed = tx.newId('seed');
     const member: Member = {
       ...person,
       id: earlier?.id ?? tx.newId('mem'),
       version: tx.version,
       kind: 'member',
       projectRoles: mergeProjectRoles(tx, {}, projectRoles),
-      invitation: { hash, expiresAt: tx.inSeconds(INVITATION_SECONDS) },
+      invitation: { seed, expiresAt: tx.inSeconds(INVITATION_SECONDS) },
+      wantsEmail: true,
       createdAt: tx.timestamp,
     };
     // Whoever holds the token holds the roles, so the whole of them is granted anew.
     refuseOvergrant(tx, null, member);
     if (earlier) refuseOvergrant(tx, earlier, member);
     tx.emit('member.invited', { memberId: member.id, role: member.role });
-    return { ...presentMember(tx, tx.put('member', member)), invitation: token };
+    return { ...presentMember(tx, tx.put('member', member)), invitation: derivedToken(tx, 'inv', seed) };
   },
 });
 
@@ -66,8 +67,9 @@ export const acceptInvitation = command({
   output: z.object({ member: MemberView, key: ShownOnce }),
   tenantOf: ({ token }) => tenantOfToken(token) ?? refuseInvitation(),
   rule(tx, { token }) {
-    const hash = tx.environment.hash(token);
-    const invited = [...tx.all('member')].find(({ invitation }) => invitation?.hash === hash);
+    const invited = [...tx.all('member')].find(
+      ({ invitation }) => invitation && isDerivedToken(tx, token, 'inv', invitation.seed),
+    );
     if (!invited?.invitation || tx.hasPassed(invited.invitation.expiresAt)) refuseInvitation();
 
     tx.actAs({ ...refOf(invited), role: invited.role, keyId: null });

@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { Reference } from '../../kernel/fields.ts';
 import type { Look } from '../../kernel/look.ts';
-import { command, query } from '../../kernel/operation.ts';
+import { command, survey } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate, where } from '../../kernel/page.ts';
 import { type Index, inOrder, WHOLE } from '../../kernel/reader.ts';
 import { refuse, refuseField } from '../../kernel/refusal.ts';
-import { isoTime } from '../../kernel/values.ts';
+import { earliest, isoTime } from '../../kernel/values.ts';
 import { findPrincipal, requireRole } from '../access.ts';
 import { refuseOvergrant } from '../grants.ts';
 import { issueKey, KeyView, keysByPrincipal, presentKey, requireKey, revokeKeys, ShownOnce, seesKey } from '../keys.ts';
@@ -13,10 +13,7 @@ import type { Key } from '../model.ts';
 import { Name, requireAgent } from '../principals.ts';
 
 const keys = inOrder('key');
-const keysByMaker: Index<'key'> = {
-  kind: 'key',
-  keys: ({ createdByKeyId }) => (createdByKeyId ? [createdByKeyId] : []),
-};
+const keysByMaker: Index<'key'> = { kind: 'key', keys: ({ makers }) => makers };
 
 function current(look: Look, { keyId }: { keyId: string }): z.output<typeof KeyView> {
   return presentKey(requireKey(look, keyId));
@@ -36,7 +33,9 @@ function refuseOthersKey(look: Look, principalId: string): void {
 }
 
 function withOffspring(look: Look, key: Key): Key[] {
-  return [key, ...look.find(keysByMaker, key.id).flatMap((made) => withOffspring(look, made))];
+  const family = new Set([key]);
+  for (const { id } of family) for (const made of look.find(keysByMaker, id)) family.add(made);
+  return [...family];
 }
 
 export const createKey = command({
@@ -61,29 +60,33 @@ export const createKey = command({
   },
 });
 
-export const listKeys = query({
+export const listKeys = survey({
   name: 'list_keys',
   summary: "List your keys or, as an admin, everyone's.",
   route: 'GET /v1/keys',
   allow: { role: 'guest', peopleOnly: true },
   input: z.strictObject({ principalId: Reference.optional(), ...pageFields }),
   output: pageOf(KeyView),
-  rule(look, { principalId, ...page }) {
-    const visible = where(principalId ? look.find(keysByPrincipal, principalId) : look.find(keys, WHOLE), (key) =>
-      seesKey(look, key),
-    );
-    return paginate(look, page, { items: visible, keyOf: byId, present: presentKey });
+  async rule(sources, { principalId, ...page }) {
+    const lastUsed = await sources.keysLastUsed();
+    return sources.read((look) => {
+      const visible = where(principalId ? look.find(keysByPrincipal, principalId) : look.find(keys, WHOLE), (key) =>
+        seesKey(look, key),
+      );
+      return paginate(look, page, { items: visible, keyOf: byId, present: (key) => presentKey(key, lastUsed) });
+    });
   },
 });
 
-export const getKey = query({
+export const getKey = survey({
   name: 'get_key',
   summary: 'Read what is known of a key, which is never the key itself.',
   route: 'GET /v1/keys/{keyId}',
   allow: { role: 'guest', peopleOnly: true },
   input: z.strictObject({ keyId: Reference }),
   output: KeyView,
-  rule: current,
+  rule: async (sources, { keyId }) =>
+    presentKey(await sources.read((look) => requireKey(look, keyId)), await sources.keysLastUsed()),
 });
 
 export const revokeKey = command({
@@ -100,5 +103,35 @@ export const revokeKey = command({
     if (holder) requireRole(tx.actor, holder.role, `Revoking a key of ${holder.name}`);
     revokeKeys(tx, cascade ? withOffspring(tx, key) : [key]);
     return presentKey(key);
+  },
+});
+
+export const rotateKey = command({
+  name: 'rotate_key',
+  summary: 'Get a new key in place of one. The old one works on for the overlap.',
+  route: 'POST /v1/keys/{keyId}/rotate',
+  allow: { role: 'guest', peopleOnly: true },
+  creates: true,
+  secrets: ['key'],
+  input: z.strictObject({
+    keyId: Reference,
+    overlapSeconds: z
+      .int()
+      .min(0)
+      .max(30 * 86_400)
+      .default(86_400),
+  }),
+  output: KeyView.extend({ key: ShownOnce }),
+  current,
+  rule(tx, { keyId, overlapSeconds }) {
+    const old = requireKey(tx, keyId);
+    refuseOthersKey(tx, old.principalId);
+    const expiresAt = earliest([old.expiresAt, tx.inSeconds(overlapSeconds)]);
+    tx.put('key', { ...old, expiresAt });
+    tx.emit('key.rotated', { keyId, principalId: old.principalId });
+    // A key that was made to last a while is replaced by one that lasts as long.
+    const lifetime = old.expiresAt === null ? null : (Date.parse(old.expiresAt) - Date.parse(old.createdAt)) / 1000;
+    const { stored, token } = issueKey(tx, { ...old, expiresAt: lifetime === null ? null : tx.inSeconds(lifetime) });
+    return { ...presentKey(stored), key: token };
   },
 });

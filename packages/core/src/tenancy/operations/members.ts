@@ -45,12 +45,14 @@ export const getMember = query({
 
 export const updateMember = command({
   name: 'update_member',
-  summary: "Change a member's name or roles. Anyone may change their own name; the rest is an admin's.",
+  summary:
+    "Change a member's name or roles. Anyone may change their own name and email setting; the rest is an admin's.",
   route: 'PATCH /v1/members/{memberId}',
   allow: { role: 'guest', peopleOnly: true },
   input: z.strictObject({
     memberId: Reference,
     name: Name.optional(),
+    wantsEmail: z.boolean().optional().describe('False turns off the emails about their projects.'),
     role: Role.optional(),
     projectRoles: projectRolesOf(Access),
   }),

@@ -1,42 +1,7 @@
 import { z } from 'zod';
-import { command, query } from '../../kernel/operation.ts';
-import { refuse } from '../../kernel/refusal.ts';
-import { issueKey, ShownOnce } from '../keys.ts';
-import { Tenant } from '../model.ts';
-import { AgentView, callerOf, Email, MemberView, Name, presentAgent, presentMember } from '../principals.ts';
-
-export const createTenant = command({
-  name: 'create_tenant',
-  summary: "Create a tenant with its first owner, and get the owner's key.",
-  route: 'POST /v1/tenants',
-  allow: 'operator',
-  creates: true,
-  secrets: ['key'],
-  input: z.strictObject({ name: Name, owner: z.strictObject({ name: Name, email: Email }) }),
-  output: z.object({ tenant: Tenant, owner: MemberView, key: ShownOnce }),
-  rule(tx, { name, owner: person }) {
-    const { tenantId } = tx.occasion;
-    if (tx.sequence > 0) {
-      refuse('IDEMPOTENCY_KEY_REUSED', `This idempotency key has already made the tenant ${tenantId}.`, {
-        hint: 'Send a new key to make another.',
-      });
-    }
-    const made = { version: tx.version, createdAt: tx.timestamp };
-    const tenant = tx.put('tenant', { ...made, id: tenantId, name });
-    const owner = tx.put('member', {
-      ...made,
-      ...person,
-      id: tx.newId('mem'),
-      kind: 'member',
-      role: 'owner',
-      projectRoles: {},
-      invitation: null,
-    });
-    tx.emit('tenant.created', { name, ownerId: owner.id });
-    const { token } = issueKey(tx, { principalId: owner.id, name: 'First key', expiresAt: null });
-    return { tenant, owner: presentMember(tx, owner), key: token };
-  },
-});
+import { command, query, survey } from '../../kernel/operation.ts';
+import { AgentView, callerOf, MemberView, presentAgent, presentMember } from '../principals.ts';
+import { dissolveTenant, presentTenant, TenantView } from '../tenants.ts';
 
 export const getMe = query({
   name: 'get_me',
@@ -44,12 +9,43 @@ export const getMe = query({
   route: 'GET /v1/me',
   allow: { role: 'guest' },
   input: z.strictObject({}),
-  output: z.object({ tenant: Tenant, principal: z.union([MemberView, AgentView]) }),
+  output: z.object({ tenant: TenantView, principal: z.union([MemberView, AgentView]) }),
   rule(look) {
     const caller = callerOf(look);
     return {
-      tenant: look.must('tenant', look.occasion.tenantId),
+      tenant: presentTenant(look),
       principal: caller.kind === 'member' ? presentMember(look, caller) : presentAgent(look, caller),
     };
+  },
+});
+
+export const getUsage = survey({
+  name: 'get_usage',
+  summary: "See the tenant's requests by day, newest first, against its limits.",
+  route: 'GET /v1/usage',
+  allow: { role: 'admin', peopleOnly: true },
+  input: z.strictObject({}),
+  output: z.object({
+    limits: TenantView.shape.limits,
+    days: z.array(z.object({ date: z.string(), requests: z.int() })),
+  }),
+  rule: async (sources) => ({
+    limits: (await sources.read(presentTenant)).limits,
+    days: await sources.requestsByDay(),
+  }),
+});
+
+export const deleteTenant = command({
+  name: 'delete_tenant',
+  summary: 'Delete the tenant and all that is in it. It is gone at once, and erased within minutes.',
+  route: 'DELETE /v1/tenant',
+  allow: { role: 'owner', peopleOnly: true },
+  input: z.strictObject({}),
+  output: TenantView,
+  current: presentTenant,
+  rule(tx) {
+    const tenant = presentTenant(tx);
+    dissolveTenant(tx);
+    return tenant;
   },
 });

@@ -1,21 +1,25 @@
 import { z } from 'zod';
 import { eventTypes } from '../../events.ts';
-import { entityFields, list, Reference, Timestamp } from '../../kernel/fields.ts';
+import { list, Reference } from '../../kernel/fields.ts';
 import { refuseAbove } from '../../kernel/limits.ts';
-import type { Look } from '../../kernel/look.ts';
 import { command, query } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate } from '../../kernel/page.ts';
 import { inOrder, WHOLE } from '../../kernel/reader.ts';
-import { quoted, refuse } from '../../kernel/refusal.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { changedFields, patched } from '../../kernel/values.ts';
 import { requireProject } from '../access.ts';
 import { ShownOnce } from '../keys.ts';
-import type { Webhook } from '../model.ts';
-import { callerOf } from '../principals.ts';
+import { Webhook } from '../model.ts';
+import { callerOf, seesProject } from '../principals.ts';
 import { matchesType } from '../subscriptions.ts';
 import { refusePrivateTarget, TargetUrl } from '../targets.ts';
+import { currentWebhook, presentWebhook, requireWebhook, WebhookView } from '../webhooks.ts';
 
 const MOST_WEBHOOKS = 100;
+const OVERLAP_SECONDS = 24 * 3600;
 const webhooks = inOrder('webhook');
+const admins = { role: 'admin', peopleOnly: true } as const;
 
 const EventPattern = z
   .string()
@@ -25,57 +29,58 @@ const EventPattern = z
     'matches no event type: give one, such as `question.asked`, or a pattern, such as `question.*`',
   );
 
-const WebhookView = z
-  .object({
-    ...entityFields,
-    url: z.string(),
-    events: z.array(z.string()).nullable(),
-    projects: z.array(z.string()).nullable(),
-    createdAt: Timestamp,
-  })
-  .meta({ id: 'Webhook' });
+const Settings = z.strictObject({
+  url: TargetUrl.optional(),
+  events: list(EventPattern, 100)
+    .nullish()
+    .describe("Types and patterns. By default, all of a project's events but approvals."),
+  projects: list(Reference, 100).nullish().describe('Slugs. By default, every project.'),
+  format: Webhook.shape.format.optional().describe('`slack` sends a readable message in place of the event.'),
+});
 
-function present(
-  look: Look,
-  { id, version, url, events, projectIds, createdAt }: Webhook,
-): z.output<typeof WebhookView> {
-  const projects = projectIds && look.getMany('projectEntry', projectIds).map(({ slug }) => slug);
-  return { id, version, url, events, projects, createdAt };
+const WebhookWithSecret = WebhookView.extend({ secret: ShownOnce });
+
+function configured(
+  tx: Tx,
+  before: Webhook,
+  { projects, ...settings }: z.output<typeof Settings> & { disabled?: boolean | undefined },
+): Webhook {
+  refusePrivateTarget(tx, settings.url);
+  const projectIds = projects === null ? null : projects?.map((slug) => requireProject(tx, callerOf(tx), slug).id);
+  const webhook = patched(before, { ...settings, projectIds });
+  const hearsOf = ({ id }: { id: string }): boolean => webhook.projectIds?.includes(id) ?? true;
+  if ([...tx.all('projectEntry')].some((project) => hearsOf(project) && !seesProject(tx, project.id))) {
+    refuse('FORBIDDEN', 'This webhook would carry the events of a project that you may not see.', {
+      hint: 'Name the projects that you may in `projects`.',
+    });
+  }
+  return webhook;
 }
 
-function current(look: Look, { webhookId }: { webhookId: string }): z.output<typeof WebhookView> {
-  const webhook = look.get('webhook', webhookId);
-  if (webhook) return present(look, webhook);
-  refuse('WEBHOOK_NOT_FOUND', `There is no webhook ${quoted(webhookId)}.`, { hint: 'list_webhooks gives their ids.' });
+function withSecret(tx: Tx, webhook: Webhook): z.output<typeof WebhookWithSecret> {
+  return {
+    ...presentWebhook(tx, tx.put('webhook', webhook)),
+    secret: tx.environment.signingSecret(webhook.secretSeed),
+  };
 }
 
 export const createWebhook = command({
   name: 'create_webhook',
   summary: 'Have events sent to a URL, signed by the Standard Webhooks scheme.',
   route: 'POST /v1/webhooks',
-  allow: { role: 'admin', peopleOnly: true },
+  allow: admins,
   creates: true,
   secrets: ['secret'],
-  input: z.strictObject({
-    url: TargetUrl,
-    events: list(EventPattern, 100).optional().describe("Types and patterns. By default, all of a project's events."),
-    projects: list(Reference, 100).optional().describe('Slugs. By default, every project.'),
-  }),
-  output: WebhookView.extend({ secret: ShownOnce }),
-  rule(tx, { url, events, projects }) {
-    refusePrivateTarget(tx, url);
+  input: Settings.extend({ url: TargetUrl }),
+  output: WebhookWithSecret,
+  rule(tx, settings) {
     refuseAbove(tx.count(webhooks, WHOLE) + 1, MOST_WEBHOOKS, 'webhooks in a tenant', 'Delete one first.');
-    const webhook = tx.put('webhook', {
-      id: tx.newId('wh'),
-      version: tx.version,
-      url,
-      events: events ?? null,
-      projectIds: projects?.map((slug) => requireProject(tx, callerOf(tx), slug).id) ?? null,
-      secretSeed: tx.newId('seed'),
-      createdAt: tx.timestamp,
-    });
-    tx.emit('webhook.created', { webhookId: webhook.id });
-    return { ...present(tx, webhook), secret: tx.environment.signingSecret(webhook.secretSeed) };
+    const blank: Webhook = {
+      ...{ id: tx.newId('wh'), version: tx.version, url: settings.url, events: null, projectIds: null },
+      ...{ format: 'event', disabled: false, secretSeed: tx.newId('seed'), oldSecret: null, createdAt: tx.timestamp },
+    };
+    tx.emit('webhook.created', { webhookId: blank.id });
+    return withSecret(tx, configured(tx, blank, settings));
   },
 });
 
@@ -83,35 +88,92 @@ export const listWebhooks = query({
   name: 'list_webhooks',
   summary: "List the tenant's webhooks.",
   route: 'GET /v1/webhooks',
-  allow: { role: 'admin', peopleOnly: true },
+  allow: admins,
   input: z.strictObject(pageFields),
   output: pageOf(WebhookView),
   rule: (look, page) =>
-    paginate(look, page, { items: look.find(webhooks, WHOLE), keyOf: byId, present: (each) => present(look, each) }),
+    paginate(look, page, {
+      items: look.find(webhooks, WHOLE),
+      keyOf: byId,
+      present: (each) => presentWebhook(look, each),
+    }),
 });
 
 export const getWebhook = query({
   name: 'get_webhook',
   summary: 'Read a webhook.',
   route: 'GET /v1/webhooks/{webhookId}',
-  allow: { role: 'admin', peopleOnly: true },
+  allow: admins,
   input: z.strictObject({ webhookId: Reference }),
   output: WebhookView,
-  rule: current,
+  rule: currentWebhook,
+});
+
+export const updateWebhook = command({
+  name: 'update_webhook',
+  summary: 'Change a webhook, or turn it off or on with `disabled`.',
+  route: 'PATCH /v1/webhooks/{webhookId}',
+  allow: admins,
+  input: Settings.extend({ webhookId: Reference, disabled: z.boolean().optional() }),
+  output: WebhookView,
+  current: currentWebhook,
+  rule(tx, { webhookId, ...settings }) {
+    const before = requireWebhook(tx, webhookId);
+    const after = configured(tx, before, settings);
+    const fields = changedFields(before, after);
+    if (fields.length === 0) return presentWebhook(tx, before);
+    tx.emit('webhook.updated', { webhookId, fields });
+    return presentWebhook(tx, tx.put('webhook', after));
+  },
+});
+
+export const rotateWebhookSecret = command({
+  name: 'rotate_webhook_secret',
+  summary: 'Get a new signing secret. For a day, calls are signed with both the old and the new.',
+  route: 'POST /v1/webhooks/{webhookId}/rotate',
+  allow: admins,
+  secrets: ['secret'],
+  input: z.strictObject({ webhookId: Reference }),
+  output: WebhookWithSecret,
+  current: currentWebhook,
+  rule(tx, { webhookId }) {
+    const webhook = requireWebhook(tx, webhookId);
+    tx.emit('webhook.updated', { webhookId, fields: ['secret'] });
+    return withSecret(tx, {
+      ...webhook,
+      secretSeed: tx.newId('seed'),
+      oldSecret: { seed: webhook.secretSeed, until: tx.inSeconds(OVERLAP_SECONDS) },
+    });
+  },
 });
 
 export const deleteWebhook = command({
   name: 'delete_webhook',
   summary: 'Remove a webhook. What was not yet delivered to it is dropped.',
   route: 'DELETE /v1/webhooks/{webhookId}',
-  allow: { role: 'admin', peopleOnly: true },
+  allow: admins,
   input: z.strictObject({ webhookId: Reference }),
   output: WebhookView,
-  current,
+  current: currentWebhook,
   rule(tx, input) {
-    const webhook = current(tx, input);
+    const webhook = currentWebhook(tx, input);
     tx.delete('webhook', webhook.id);
     tx.emit('webhook.deleted', { webhookId: webhook.id });
     return webhook;
+  },
+});
+
+export const disableWebhook = command({
+  name: 'disable_webhook',
+  summary: 'Turn off a webhook whose receiver is gone, and tell the admins.',
+  allow: 'system',
+  input: z.strictObject({ webhookId: Reference, reason: z.string() }),
+  output: z.object({}),
+  rule(tx, { webhookId, reason }) {
+    const webhook = tx.get('webhook', webhookId);
+    if (!webhook || webhook.disabled) return {};
+    tx.put('webhook', { ...webhook, disabled: true });
+    tx.emit('webhook.disabled', { webhookId, reason });
+    return {};
   },
 });

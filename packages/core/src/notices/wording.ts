@@ -1,0 +1,30 @@
+import type { PublicEvent } from '../feed/event.ts';
+
+const SENTENCES: Record<string, (data: PublicEvent['data']) => string> = {
+  'question.asked': () => 'asks',
+  'approval.asked': () => 'asks for approval',
+  'question.answered': () => 'answered',
+  'decision.recorded': () => 'decided',
+  'task.claimed': ({ nodeId }) => `took ${nodeId}`,
+  'task.completed': ({ nodeId }) => `handed in ${nodeId}`,
+  'task.done': ({ nodeId }) => `finished ${nodeId}`,
+  'task.blocked': ({ nodeId }) => `blocked ${nodeId}`,
+  'gate.changed': ({ nodeId, gate, state }) => `left ${nodeId} ${String(state).replace('_', ' ')} at the gate ${gate}`,
+  'session.waiting': () => 'is waiting for an answer',
+  'impact.detected': ({ count }) => `changed the ground under ${count} of the tasks`,
+};
+
+function escaped(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
+/** An event as a Slack message. Users' text cannot become a mention or a link, and the link carries no token. */
+export function slackMessage({ type, actor, project, url, data }: PublicEvent): { text: string } {
+  const did = SENTENCES[type]?.(data);
+  const subject = data.text ?? data.title;
+  const headline = `${did ? `${actor.name} ${did}` : `${type.replace(/[._]/g, ' ')}, by ${actor.name}`}${subject ? `: ${subject}` : ''}`;
+  const details = [data.options, data.chosen, data.reason].flat().filter((each) => typeof each === 'string');
+  const words = [...[headline, ...details.map((each) => `• ${each}`)].join('\n')];
+  const text = words.length > 2500 ? `${words.slice(0, 2500).join('')}…` : words.join('');
+  return { text: `${escaped(text)}\n<${url}|Open in ${project ?? 'Throughline'}>` };
+}

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { PublicEvent } from '../feed/event.ts';
+import { query } from '../kernel/operation.ts';
+import { Letter, letterFor } from './letters.ts';
+
+export const writeLetter = query({
+  name: 'write_letter',
+  summary: 'The email that tells a member of an event, if they should still get one.',
+  allow: 'system',
+  input: z.strictObject({ event: PublicEvent, memberId: z.string() }),
+  output: Letter.nullable(),
+  rule: (look, { event, memberId }) => letterFor(look, event, memberId),
+});

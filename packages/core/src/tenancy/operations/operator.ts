@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { Reference } from '../../kernel/fields.ts';
+import { command, query, survey } from '../../kernel/operation.ts';
+import { cursorOf, pageFields, pageOf, toCursor } from '../../kernel/page.ts';
+import { changedFields, patched } from '../../kernel/values.ts';
+import { Name } from '../principals.ts';
+import {
+  Founded,
+  Founding,
+  foundTenant,
+  presentTenant,
+  refuseTenant,
+  refuseUsedSpace,
+  TenantView,
+  tenantOf,
+} from '../tenants.ts';
+import { TENANT_ID } from '../tokens.ts';
+
+const ofTenant = {
+  allow: 'operator',
+  tenantOf: ({ tenantId }: { tenantId: string }) => (TENANT_ID.test(tenantId) ? tenantId : refuseTenant(tenantId)),
+} as const;
+
+export const createTenant = command({
+  name: 'create_tenant',
+  summary: "Create a tenant with its first owner, and get the owner's key.",
+  route: 'POST /v1/tenants',
+  allow: 'operator',
+  creates: true,
+  secrets: ['key'],
+  input: Founding,
+  output: Founded,
+  rule(tx, founding) {
+    refuseUsedSpace(tx);
+    return foundTenant(tx, founding);
+  },
+});
+
+export const listTenants = survey({
+  name: 'list_tenants',
+  summary: 'List the tenants, with their limits and none of their data.',
+  route: 'GET /v1/tenants',
+  allow: 'operator',
+  input: z.strictObject({ limit: pageFields.limit, cursor: cursorOf(TENANT_ID) }),
+  output: pageOf(TenantView),
+  async rule(sources, { limit, cursor }) {
+    const items: z.output<typeof TenantView>[] = [];
+    for await (const look of sources.tenants(cursor)) {
+      if (!look.get('tenant', look.occasion.tenantId)) continue;
+      if (items.length === limit) return { items, nextCursor: toCursor(look.occasion.tenantId) };
+      items.push(presentTenant(look));
+    }
+    return { items, nextCursor: null };
+  },
+});
+
+export const getTenant = query({
+  name: 'get_tenant',
+  summary: 'Read a tenant.',
+  route: 'GET /v1/tenants/{tenantId}',
+  ...ofTenant,
+  input: z.strictObject({ tenantId: Reference }),
+  output: TenantView,
+  rule: presentTenant,
+});
+
+export const updateTenant = command({
+  name: 'update_tenant',
+  summary: 'Rename, limit or suspend a tenant. While it is suspended, its keys are refused.',
+  route: 'PATCH /v1/tenants/{tenantId}',
+  ...ofTenant,
+  input: z.strictObject({
+    tenantId: Reference,
+    name: Name.optional(),
+    suspended: z.boolean().optional(),
+    limits: z
+      .strictObject({
+        requestsPerMinute: z.int().min(1).max(10_000_000).nullish().describe("`null` is the deployment's default."),
+      })
+      .optional(),
+  }),
+  output: TenantView,
+  current: presentTenant,
+  rule(tx, { name, suspended, limits }) {
+    const before = tenantOf(tx);
+    const after = patched(before, { name, suspended, ...limits });
+    const fields = changedFields(before, after);
+    if (fields.length > 0) {
+      tx.put('tenant', after);
+      tx.emit('tenant.updated', { fields });
+    }
+    return presentTenant(tx);
+  },
+});
+
+export const rebuildTenant = command({
+  name: 'rebuild_tenant',
+  summary: "Have the next sweep make a tenant's entity items and views again from its journals. Nothing is sent twice.",
+  route: 'POST /v1/tenants/{tenantId}/rebuild',
+  ...ofTenant,
+  input: z.strictObject({ tenantId: Reference }),
+  output: TenantView,
+  rule(tx) {
+    tx.emit('tenant.rebuild_requested', {});
+    return presentTenant(tx);
+  },
+});

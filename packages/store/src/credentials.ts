@@ -1,0 +1,47 @@
+import {
+  findProject,
+  type Identity,
+  identify,
+  identifyMember,
+  type Operation,
+  type Reader,
+  type Received,
+  readPass,
+  refuse,
+  refuseKey,
+  tenantOfToken,
+} from '@throughline/core';
+import type { Instance } from './instance.ts';
+
+/** What a caller presents: it names a tenant, and is then checked against that tenant's present state. */
+export interface Credential {
+  tenantId: string;
+  identify(tenant: Reader): Identity;
+}
+
+const CARD_OPERATIONS = ['get_question', 'answer_question'];
+
+export function byKey({ environment, now }: Instance, key: string): Credential {
+  const hash = environment.hash(key);
+  return { tenantId: tenantOfToken(key) ?? refuseKey(), identify: (tenant) => identify(tenant, hash, now()) };
+}
+
+/** The pass in an email's link lets its reader answer that question, and nothing else. */
+export function byPass(
+  { environment, now }: Instance,
+  token: string,
+  { name }: Operation,
+  call: Received & { project?: string | undefined },
+): Credential {
+  const { tenantId, memberId, card } = readPass(environment, token, now()) ?? refuseKey();
+  return {
+    tenantId,
+    identify(tenant) {
+      const isItsQuestion =
+        findProject(tenant, call.project ?? '')?.id === card.projectId && call.input.questionId === card.questionId;
+      if (!isItsQuestion || !CARD_OPERATIONS.includes(name))
+        refuse('FORBIDDEN', 'This link reaches one question, and nothing else.', { hint: 'Sign in to do more.' });
+      return identifyMember(tenant, memberId);
+    },
+  };
+}

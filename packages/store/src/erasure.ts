@@ -1,0 +1,74 @@
+import { refOf, SYSTEM } from '@throughline/core';
+import { entomb, readCheckpoint, seal } from './checkpoint.ts';
+import { Deliveries } from './deliveries.ts';
+import type { Instance } from './instance.ts';
+import { draft, Journal } from './journal.ts';
+import {
+  checkpointKey,
+  directoryKey,
+  logKey,
+  meterPartition,
+  outboxPartition,
+  partitionOf,
+  type SpaceId,
+  TIMER_SHARDS,
+  timerPartition,
+} from './keys.ts';
+import { type Item, withPrefix } from './table.ts';
+import { setTimer, timerIn } from './timers.ts';
+
+/** Longer than any function runs, so that no command, fold or consumer is left that could refill the space. */
+const ERASE_AFTER_MS = 180_000;
+
+/** Stops all folds of a deleted space, and sets the time of its erasure. */
+export async function closeSpace({ table, now }: Instance, space: SpaceId): Promise<void> {
+  // The timer comes first, since a tenant's own fold is not tried again once the tenant is sealed.
+  await setTimer(table, { at: now() + ERASE_AFTER_MS, purpose: 'erase', space, ref: '' });
+  await seal(table, space);
+}
+
+/**
+ * Ends the journal with an empty commit, which stays. An instance that still has the space in memory meets
+ * the gap before it and drops its copy, where an empty journal would have told it that nothing had changed.
+ */
+async function closingSequence({ table, now, environment }: Instance, space: SpaceId): Promise<number> {
+  const checkpoint = await readCheckpoint(table, space);
+  if (checkpoint.isErased) return checkpoint.sequence;
+  const journal = new Journal(table, space);
+  const head = { sequence: (await journal.lastSequence()) + 1, time: now() };
+  const hasLanded = await journal.append(
+    draft({ ...head, id: environment.random(16), actor: refOf(SYSTEM), changes: [], events: [] }),
+  );
+  if (!hasLanded) throw new Error('another sweep is erasing this space');
+  await entomb(table, space, head);
+  return head.sequence;
+}
+
+/** Erases all of a closed space but its two tombstones. False if time ran out: it then goes on from where it stopped. */
+export async function eraseSpace(instance: Instance, space: SpaceId, deadline: number): Promise<boolean> {
+  const { table, now } = instance;
+  const { tenantId, projectId } = space;
+  const tombstones = [checkpointKey(space).sk, logKey(space, await closingSequence(instance, space)).sk];
+  const isWithin = (other: SpaceId): boolean =>
+    other.tenantId === tenantId && (projectId === null || other.projectId === projectId);
+  // A project has an erasure of its own, which its tenant's must leave to run.
+  const isItsTimer = (item: Item): boolean => timerIn(item).purpose !== 'erase' && isWithin(timerIn(item).space);
+  const partitions: [string, (item: Item) => boolean][] = [
+    [partitionOf(space), ({ sk }) => !tombstones.includes(sk)],
+    [outboxPartition(tenantId), (item) => isWithin(Deliveries.open(item))],
+    [meterPartition(tenantId), () => projectId === null],
+    ...Array.from({ length: TIMER_SHARDS }, (_, shard): [string, typeof isItsTimer] => [
+      timerPartition(shard),
+      isItsTimer,
+    ]),
+  ];
+  for (const [pk, isDoomed] of partitions) {
+    for await (const { items } of table.pages(withPrefix(pk, ''))) {
+      const doomed = items.filter(isDoomed);
+      await table.writeMany(doomed.map((item) => ({ delete: item })));
+      if (doomed.length > 0 && now() > deadline) return false;
+    }
+  }
+  if (projectId === null) await table.writeMany([{ delete: directoryKey(tenantId) }]);
+  return true;
+}

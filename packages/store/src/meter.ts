@@ -1,0 +1,120 @@
+import { isoTime, refuse } from '@throughline/core';
+import { LRUCache } from 'lru-cache';
+import { z } from 'zod';
+import { ttlOf } from './codec.ts';
+import { meterKey, meterPartition } from './keys.ts';
+import { type Table, withPrefix } from './table.ts';
+
+const MINUTE = 60_000;
+const KEPT_MS = 90 * 86_400_000;
+
+/** A tenant's share of this instance: what is left of its last block, and what is not yet written down. */
+class Account {
+  minute = 0;
+  allowance = 0;
+  /** The limit that was found used up in this minute. */
+  usedUpAt: number | null = null;
+  taking: Promise<void> | null = null;
+  requests = 0;
+  readonly keysUsedAt = new Map<string, number>();
+  readonly keysSeen = new Set<string>();
+  savedAt = 0;
+}
+
+/** Counts requests and holds each tenant to its rate across instances, without a write for each request. */
+export class Meter {
+  readonly #accounts = new LRUCache<string, Account>({ max: 10_000 });
+
+  constructor(
+    private readonly table: Table,
+    private readonly now: () => number,
+  ) {}
+
+  /** Refuses if the tenant has had `limit` requests in this minute. */
+  async charge(tenantId: string, limit: number | null, cost: number, keyId: string | null): Promise<void> {
+    const account = this.#accountOf(tenantId);
+    if (limit !== null) for (let paid = 0; paid < cost; paid++) await this.#spend(tenantId, account, limit);
+    account.requests += cost;
+    const isNewKey = keyId !== null && !account.keysSeen.has(keyId);
+    if (keyId !== null) account.keysUsedAt.set(keyId, this.now());
+    // A count that cannot be saved is no reason to fail the request that it counts.
+    if (isNewKey || this.now() > account.savedAt + MINUTE) await this.#save(tenantId).catch(() => undefined);
+  }
+
+  async requestsByDay(tenantId: string): Promise<{ date: string; requests: number }[]> {
+    const days = await this.#read(tenantId, 'DAY#');
+    return days.map(([date, { requests }]) => ({ date, requests: z.number().parse(requests) })).reverse();
+  }
+
+  async keysLastUsed(tenantId: string): Promise<Map<string, string>> {
+    return new Map(
+      (await this.#read(tenantId, 'KEY#')).map(([keyId, { at }]) => [keyId, isoTime(z.number().parse(at))]),
+    );
+  }
+
+  #accountOf(tenantId: string): Account {
+    const account = this.#accounts.get(tenantId) ?? new Account();
+    this.#accounts.set(tenantId, account);
+    return account;
+  }
+
+  async #spend(tenantId: string, account: Account, limit: number): Promise<void> {
+    for (;;) {
+      const minute = Math.floor(this.now() / MINUTE);
+      if (account.minute !== minute) Object.assign(account, { minute, allowance: 0, usedUpAt: null });
+      if (account.allowance > 0) break;
+      if (account.usedUpAt === limit) {
+        refuse('RATE_LIMITED', `The limit is ${limit} requests a minute, over all of the tenant's keys.`, {
+          hint: 'Wait for as long as Retry-After says. A long poll counts as one request for each second that it waits.',
+          retryAfterSeconds: Math.ceil(((minute + 1) * MINUTE - this.now()) / 1000),
+        });
+      }
+      account.taking ??= this.#takeBlock(tenantId, account, limit).finally(() => {
+        account.taking = null;
+      });
+      await account.taking;
+    }
+    account.allowance--;
+  }
+
+  /** A block is a small part of the limit, since an instance that takes one and goes idle wastes the rest. */
+  async #takeBlock(tenantId: string, account: Account, limit: number): Promise<void> {
+    const { minute } = account;
+    const block = Math.min(100, Math.ceil(limit / 200));
+    const taken = await this.table.add(
+      meterKey(tenantId, `MINUTE#${minute}`),
+      'taken',
+      block,
+      ttlOf((minute + 60) * MINUTE),
+    );
+    if (account.minute !== minute) return;
+    account.allowance += Math.max(0, Math.min(block, limit - (taken - block)));
+    if (taken >= limit) account.usedUpAt = limit;
+  }
+
+  async #save(tenantId: string): Promise<void> {
+    const account = this.#accountOf(tenantId);
+    const [requests, keys, now] = [account.requests, [...account.keysUsedAt], this.now()];
+    Object.assign(account, { requests: 0, savedAt: now });
+    account.keysUsedAt.clear();
+    for (const [keyId] of keys) account.keysSeen.add(keyId);
+    await Promise.all([
+      requests > 0 &&
+        this.table.add(
+          meterKey(tenantId, `DAY#${isoTime(now).slice(0, 10)}`),
+          'requests',
+          requests,
+          ttlOf(now + KEPT_MS),
+        ),
+      ...keys.map(([keyId, at]) => this.table.put({ ...meterKey(tenantId, `KEY#${keyId}`), at })),
+    ]);
+  }
+
+  async #read(tenantId: string, prefix: string): Promise<[string, Record<string, unknown>][]> {
+    await this.#save(tenantId);
+    const found: [string, Record<string, unknown>][] = [];
+    for await (const item of this.table.query(withPrefix(meterPartition(tenantId), prefix)))
+      found.push([item.sk.slice(prefix.length), item]);
+    return found;
+  }
+}

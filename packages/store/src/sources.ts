@@ -1,0 +1,45 @@
+import { Look, type Occasion, type Sources } from '@throughline/core';
+import type { Admission } from './admission.ts';
+import { Deliveries } from './deliveries.ts';
+import { tenantIds } from './directory.ts';
+import type { Instance } from './instance.ts';
+import { Journal } from './journal.ts';
+import { type SpaceId, tenantSpace } from './keys.ts';
+
+/** All that a survey may read, bound to the tenant and the rights of one admitted call. */
+export function sourcesFor(
+  instance: Instance,
+  admission: Admission,
+  space: SpaceId,
+  occasion: Occasion,
+  read: Sources['read'],
+): Sources {
+  const { table, meter } = instance;
+  const { tenant, checked } = admission;
+  const journal = new Journal(table, space);
+  return {
+    occasion,
+    read,
+    readProject: (projectId, rule) =>
+      instance.readProject(tenant, projectId, { fromViews: 'when-cold' }, (reader) =>
+        rule(new Look(reader, { ...occasion, projectId, actor: admission.actorIn(projectId) })),
+      ),
+    async *records(sequence) {
+      if (checked && checked.state.sequence < sequence) return;
+      if (!checked && space.projectId !== null && !(await journal.goesPast(0)))
+        await instance.project(tenant, space.projectId);
+      yield* journal.records(sequence);
+    },
+    commit: (sequence) => journal.commit(sequence),
+    deliveries: (webhookId, from) => new Deliveries(table).logOf(space.tenantId, webhookId, instance.now(), from),
+    requestsByDay: () => meter.requestsByDay(space.tenantId),
+    keysLastUsed: () => meter.keysLastUsed(space.tenantId),
+    async *tenants(from) {
+      if (occasion.actor.kind !== 'operator') throw new Error('only the operator reads across tenants');
+      for await (const tenantId of tenantIds(table, from)) {
+        const other = await instance.spaces.current(tenantSpace(tenantId));
+        yield new Look(other.state, instance.occasion(other, null, occasion.actor));
+      }
+    },
+  };
+}
