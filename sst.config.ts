@@ -12,12 +12,12 @@ export default $config({
   },
   async run() {
     // SST defines its globals just before it calls run, so these cannot be top-level imports.
-    const { gateway } = await import('./infra/gateway.ts');
+    const { gateway, domainTarget } = await import('./infra/gateway.ts');
     await import('./infra/api.ts');
     await import('./infra/stream.ts');
     await import('./infra/consumers.ts');
     await import('./infra/schedule.ts');
     const { alarmTopic } = await import('./infra/alarms.ts');
-    return { url: gateway.url, alarmTopic: alarmTopic.arn };
+    return { url: gateway.url, alarmTopic: alarmTopic.arn, ...(domainTarget && { domainTarget }) };
   },
 });

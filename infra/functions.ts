@@ -1,16 +1,24 @@
 import { gateway } from './gateway.ts';
+import { mailPermissions } from './mail.ts';
 import { CONSUMER_TIMEOUT_SECONDS, deadLetters, notifyQueue, resumeQueue } from './queues.ts';
 import { deploymentSecret, operatorKey } from './secrets.ts';
+import { metricsNamespace, settings } from './settings.ts';
 import { table } from './table.ts';
 import { type FunctionName, TABLE_ACTIONS } from './table-actions.ts';
 
 interface Needs {
   timeoutSeconds: number;
   sendsTo?: sst.aws.Queue[];
+  permissions?: sst.aws.FunctionPermissionArgs[];
   environment?: Record<string, $util.Input<string>>;
 }
 
-function lambda(name: FunctionName, { timeoutSeconds, sendsTo = [], environment }: Needs): sst.aws.FunctionArgs {
+const { THROUGHLINE_MAIL_FROM, THROUGHLINE_SIGN_UP, THROUGHLINE_REQUESTS_PER_MINUTE } = settings;
+
+function lambda(
+  name: FunctionName,
+  { timeoutSeconds, sendsTo = [], permissions = [], environment }: Needs,
+): sst.aws.FunctionArgs {
   return {
     handler: `packages/functions/src/${name}.handler`,
     runtime: 'nodejs24.x',
@@ -20,6 +28,7 @@ function lambda(name: FunctionName, { timeoutSeconds, sendsTo = [], environment 
     permissions: [
       { actions: TABLE_ACTIONS[name].map((action) => `dynamodb:${action}`), resources: [table.arn] },
       ...sendsTo.map((queue) => ({ actions: ['sqs:SendMessage'], resources: [queue.arn] })),
+      ...permissions,
     ],
     environment: {
       THROUGHLINE_TABLE: table.name,
@@ -27,6 +36,13 @@ function lambda(name: FunctionName, { timeoutSeconds, sendsTo = [], environment 
       THROUGHLINE_NOTIFY_QUEUE_URL: notifyQueue.url,
       THROUGHLINE_PUBLIC_URL: gateway.url,
       THROUGHLINE_SECRET: deploymentSecret,
+      THROUGHLINE_METRICS_NAMESPACE: metricsNamespace,
+      // Only notify sends mail, but the others must know whether to queue any.
+      ...(THROUGHLINE_MAIL_FROM && { THROUGHLINE_MAIL_FROM }),
+      ...(THROUGHLINE_SIGN_UP && { THROUGHLINE_SIGN_UP: 'true' }),
+      ...(THROUGHLINE_REQUESTS_PER_MINUTE && {
+        THROUGHLINE_REQUESTS_PER_MINUTE: String(THROUGHLINE_REQUESTS_PER_MINUTE),
+      }),
       ...environment,
     },
   };
@@ -40,5 +56,5 @@ export const functions = {
   stream: lambda('stream', { timeoutSeconds: 60, sendsTo: [resumeQueue, notifyQueue, deadLetters.Stream] }),
   sweep: lambda('sweep', { timeoutSeconds: 55, sendsTo: [resumeQueue, notifyQueue] }),
   resume: lambda('resume', { timeoutSeconds: CONSUMER_TIMEOUT_SECONDS }),
-  notify: lambda('notify', { timeoutSeconds: CONSUMER_TIMEOUT_SECONDS }),
+  notify: lambda('notify', { timeoutSeconds: CONSUMER_TIMEOUT_SECONDS, permissions: mailPermissions }),
 };

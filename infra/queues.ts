@@ -1,3 +1,5 @@
+import { MAX_RECEIVES } from './redrive.ts';
+
 export const CONSUMER_TIMEOUT_SECONDS = 30;
 
 const FOURTEEN_DAYS = 14 * 24 * 60 * 60;
@@ -12,7 +14,7 @@ function workQueue(name: string, deadLetters: sst.aws.Queue): sst.aws.Queue {
   return new sst.aws.Queue(name, {
     // Lambda advises six timeouts, which leave room to retry a throttled batch.
     visibilityTimeout: `${6 * CONSUMER_TIMEOUT_SECONDS} seconds`,
-    dlq: { queue: deadLetters.arn, retry: 5 },
+    dlq: { queue: deadLetters.arn, retry: MAX_RECEIVES },
   });
 }
 

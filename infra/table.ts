@@ -1,4 +1,6 @@
-export const table = new sst.aws.Dynamo('Table', {
+import { settings } from './settings.ts';
+
+const original = new sst.aws.Dynamo('Table', {
   fields: { pk: 'string', sk: 'string' },
   primaryIndex: { hashKey: 'pk', rangeKey: 'sk' },
   ttl: 'ttl',
@@ -6,3 +8,8 @@ export const table = new sst.aws.Dynamo('Table', {
   stream: 'keys-only',
   deletionProtection: $app.protect,
 });
+
+/** Point-in-time recovery makes a new table. The original stays beside it, untouched. */
+export const table = settings.THROUGHLINE_RESTORED_TABLE
+  ? sst.aws.Dynamo.get('RestoredTable', settings.THROUGHLINE_RESTORED_TABLE)
+  : original;

@@ -28,26 +28,33 @@ async function defineSstGlobals(stage, work) {
 }
 
 /** The resources that a stage would have. Pulumi keeps its state per process, so call this once per test file. */
-export async function evaluate(stage, secrets = SECRETS) {
+export async function evaluate(stage, { secrets = SECRETS, settings = {} } = {}) {
   const work = await mkdtemp(join(tmpdir(), 'throughline-infra-'));
   const server = await startSstServer(work);
   vi.stubEnv('SST_SERVER', server.url);
+  for (const name of Object.keys(process.env)) if (name.startsWith('THROUGHLINE_')) vi.stubEnv(name, undefined);
+  for (const [name, value] of Object.entries(settings)) vi.stubEnv(name, value);
   for (const [name, value] of Object.entries(secrets)) vi.stubEnv(`SST_SECRET_${name}`, value);
 
   const { runtime } = requireFromPlatform('@pulumi/pulumi');
   const resources = [];
   const retained = [];
+  let outputs = {};
   try {
     await runtime.setMocks(awsMocks(resources), 'throughline', stage);
     const config = await defineSstGlobals(stage, work);
     const { run } = await import(join(platform, 'src/auto/run.ts'));
     const evaluation = runtime.runInPulumiStack(() =>
-      run(() => {
+      run(async () => {
         // The mocks are not told a resource's options.
         runtime.registerStackTransformation(({ type, opts }) => {
           if (opts.retainOnDelete) retained.push(type);
         });
-        return config.run();
+        const printed = await config.run();
+        $output(printed).apply((values) => {
+          outputs = values;
+        });
+        return printed;
       }),
     );
     // An error inside an Output shows only as an unhandled rejection, and leaves Pulumi waiting for ever.
@@ -60,5 +67,5 @@ export async function evaluate(stage, secrets = SECRETS) {
     await rm(work, { recursive: true });
   }
   const all = (kind) => resources.filter(({ type }) => type.startsWith('aws:') && type.endsWith(`/${kind}`));
-  return { all, retained, isProtected: $app.protect };
+  return { all, outputs, retained, isProtected: $app.protect };
 }

@@ -1,22 +1,11 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { evaluate, SECRETS } from './evaluate.ts';
+import { only, partsOf } from './parts.ts';
 
 const stack = await evaluate('production');
 
-function only(resources) {
-  expect(resources).toHaveLength(1);
-  return resources[0];
-}
-
-const table = () => only(stack.all('table:Table'));
-const gateway = () => only(stack.all('api:Api'));
-const queue = (name) => only(stack.all('queue:Queue').filter(({ id }) => id === `${name}Queue`));
-const lambda = (name) =>
-  only(stack.all('function:Function').filter(({ handler }) => handler === `packages/functions/src/${name}.handler`));
-const trigger = (name) =>
-  only(stack.all('eventSourceMapping:EventSourceMapping').filter((each) => each.functionName === lambda(name).arn));
-const role = (arn) => only(stack.all('role:Role').filter((each) => each.arn === arn));
+const { table, gateway, queue, lambda, trigger, role } = partsOf(stack);
 
 const grants = (resource, service, actions) => actions.map((action) => `${service}:${action} on ${resource}`);
 const grantsOf = (roleArn) =>
@@ -69,6 +58,7 @@ describe('the functions', () => {
       THROUGHLINE_NOTIFY_QUEUE_URL: queue('Notify').url,
       THROUGHLINE_PUBLIC_URL: gateway().apiEndpoint,
       THROUGHLINE_SECRET: SECRETS.DeploymentSecret,
+      THROUGHLINE_METRICS_NAMESPACE: 'Throughline/production',
       ...(name === 'api' && { THROUGHLINE_OPERATOR_KEY: SECRETS.OperatorKey }),
     });
   });
@@ -111,6 +101,18 @@ describe('the HTTP API', () => {
       routeKey: '$default',
       target: `integrations/${integration.id}`,
     });
+  });
+
+  test('has the address that AWS gives it', () => {
+    expect(stack.all('domainName:DomainName')).toEqual([]);
+    expect(stack.outputs.url).toBe(gateway().apiEndpoint);
+  });
+
+  test('keeps an access log without paths, which can hold tokens', () => {
+    const { destinationArn, format } = only(stack.all('stage:Stage')).accessLogSettings;
+    expect(stack.all('logGroup:LogGroup').map(({ arn }) => arn)).toContain(destinationArn);
+    expect(format).toContain('$context.requestId');
+    expect(format).not.toMatch(/path/i);
   });
 
   test('opens itself to no web origin', () => {
@@ -174,7 +176,8 @@ test('the sweep runs every minute', () => {
 });
 
 describe('the alarms', () => {
-  const alarms = (isWanted) => stack.all('metricAlarm:MetricAlarm').filter(({ dimensions }) => isWanted(dimensions));
+  const alarms = (isWanted) =>
+    stack.all('metricAlarm:MetricAlarm').filter(({ dimensions }) => isWanted(dimensions ?? {}));
   const tellsTheTopic = () => ({
     comparisonOperator: 'GreaterThanThreshold',
     alarmActions: [only(stack.all('topic:Topic')).arn],
@@ -189,6 +192,29 @@ describe('the alarms', () => {
       metricName: 'ApproximateNumberOfMessagesVisible',
       threshold: 0,
     });
+  });
+
+  test.each([
+    ['Busy', 10],
+    ['Errors', 0],
+    ['FailedFolds', 0],
+    ['FailedDeliveries', 0],
+  ])('a count of %s above %i in five minutes raises one', (metric, threshold) => {
+    const alarm = only(stack.all('metricAlarm:MetricAlarm').filter(({ metricName }) => metricName === metric));
+    expect(alarm).toMatchObject({
+      ...tellsTheTopic(),
+      namespace: lambda('api').environment.variables.THROUGHLINE_METRICS_NAMESPACE,
+      statistic: 'Sum',
+      period: 300,
+      evaluationPeriods: 1,
+      treatMissingData: 'notBreaching',
+      threshold,
+    });
+    expect(alarm.dimensions).toBeUndefined();
+  });
+
+  test('are mailed to nobody until an address is set', () => {
+    expect(stack.all('topicSubscription:TopicSubscription')).toEqual([]);
   });
 
   test('a stream that is a minute behind raises one', () => {

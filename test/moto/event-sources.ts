@@ -1,15 +1,21 @@
 // What Lambda's event source mappings do. Each source is a function that hands its consumer one batch, and returns
-// how many records it read. A batch with a failed record throws.
+// how many records it read. A failed record throws, unless `mayFail` says that it is expected.
 import { DescribeStreamCommand, GetRecordsCommand, GetShardIteratorCommand } from '@aws-sdk/client-dynamodb-streams';
-import { DeleteMessageCommand, GetQueueAttributesCommand, ReceiveMessageCommand } from '@aws-sdk/client-sqs';
+import {
+  ChangeMessageVisibilityCommand,
+  DeleteMessageCommand,
+  GetQueueAttributesCommand,
+  ReceiveMessageCommand,
+} from '@aws-sdk/client-sqs';
 import { NEW_COMMITS } from '../../infra/stream-filter.ts';
 
-async function deliver(consumer, Records) {
-  if (Records.length === 0) return;
+/** Returns the ids of the records that failed. */
+async function deliver(consumer, Records, mayFail = () => false) {
+  if (Records.length === 0) return [];
   const { batchItemFailures } = await consumer.invoke({ Records });
-  if (batchItemFailures.length > 0) {
-    throw new Error(`Records from ${Records[0].eventSourceARN} failed: ${JSON.stringify(batchItemFailures)}`);
-  }
+  const failed = batchItemFailures.map(({ itemIdentifier }) => itemIdentifier);
+  if (!failed.every(mayFail)) throw new Error(`Records from ${Records[0].eventSourceARN} failed: ${failed}`);
+  return failed;
 }
 
 const passesFilter = ({ eventName, dynamodb }) =>
@@ -50,12 +56,17 @@ export async function queueSource(sqs, QueueUrl, consumer) {
     eventSourceARN: Attributes.QueueArn,
   });
 
-  return async () => {
+  return async (mayFail) => {
     const { Messages = [] } = await sqs.send(
       new ReceiveMessageCommand({ QueueUrl, MaxNumberOfMessages: 10, MessageSystemAttributeNames: ['All'] }),
     );
-    await deliver(consumer, Messages.map(asLambdaRecord));
-    for (const { ReceiptHandle } of Messages) await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
+    const failed = await deliver(consumer, Messages.map(asLambdaRecord), mayFail);
+    for (const { MessageId, ReceiptHandle } of Messages) {
+      // Lambda would leave a failed message to its visibility timeout. This skips the wait.
+      if (failed.includes(MessageId))
+        await sqs.send(new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle, VisibilityTimeout: 0 }));
+      else await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
+    }
     return Messages.length;
   };
 }

@@ -9,6 +9,8 @@ const awsCalls = [];
 subscribe('http.client.request.start', ({ request }) => {
   const target = request.getHeader('x-amz-target');
   if (target) awsCalls.push(target);
+  // SES names its calls by their paths.
+  else if (request.hasHeader('x-amz-date')) awsCalls.push(`${request.method} ${request.path}`);
 });
 
 parentPort.on('message', async ({ event, port }) => {

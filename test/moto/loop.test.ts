@@ -1,53 +1,14 @@
-import { readFile } from 'node:fs/promises';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { TABLE_ACTIONS } from '../../infra/table-actions.ts';
+import { afterAll, expect, test, vi } from 'vitest';
 import { startMoto } from './moto.ts';
 import { startReceiver } from './receiver.ts';
-import { deploy } from './stack.ts';
-
-const PROJECT = '/v1/projects/shed';
-const QUESTION = {
-  text: 'How long may a tool be kept?',
-  options: [{ label: 'One week', recommended: true }, { label: 'Two weeks' }],
-};
+import { expectOnlyPermittedCalls, PROJECT, QUESTION, shed } from './shed.ts';
 
 const moto = await startMoto();
 afterAll(moto.stop);
 
-/** A new deployment with a tenant, a project that holds the backlog, and a hosted agent that `host` stands for. */
-async function shed(host) {
-  const stack = await deploy(moto);
-  onTestFinished(stack.stop);
-  const tenant = await stack.operator.post('/v1/tenants', {
-    name: 'Tool library',
-    owner: { name: 'Owner', email: 'owner@example.com' },
-  });
-  const owner = stack.as(tenant.key);
-  await owner.post('/v1/projects', { slug: 'shed', name: 'Shed', policy: { resume: 'when_answered' } });
-  const report = await owner.post(`${PROJECT}/import`, await readFile(new URL('./backlog.json', import.meta.url)));
-  expect(report).toMatchObject({ format: 'taskmaster', created: 5, dependencies: 3 });
-  const { id, resumeSecret } = await owner.post('/v1/agents', { name: 'builder', resumeUrl: host.url });
-  const { key } = await owner.post('/v1/keys', { principalId: id, name: 'builder' });
-  return { stack, owner, agent: stack.as(key), resumeSecret };
-}
-
-/** moto enforces no permissions, so the calls that the bundles made are held against what infra/ grants. */
-function expectOnlyPermittedCalls({ functions }) {
-  expect([...functions.sweep.awsCalls]).toContain('DynamoDB_20120810.Query');
-  for (const [name, { awsCalls }] of Object.entries(functions)) {
-    const permitted = TABLE_ACTIONS[name].map((action) => `DynamoDB_20120810.${action}`);
-    // IAM counts a batch of messages as SendMessage.
-    if (name === 'stream' || name === 'sweep') permitted.push('AmazonSQS.SendMessage', 'AmazonSQS.SendMessageBatch');
-    expect(
-      [...awsCalls].filter((call) => !permitted.includes(call)),
-      name,
-    ).toEqual([]);
-  }
-}
-
 test('a backlog is finished through the bundles, and an answer reaches the agent and its next task', async () => {
   const [integrator, host] = [await startReceiver(), await startReceiver()];
-  const { stack, owner, agent, resumeSecret } = await shed(host);
+  const { stack, owner, agent, resumeSecret } = await shed(moto, host);
   const webhook = await owner.post('/v1/webhooks', { url: integrator.url, events: ['question.asked'] });
   const complete = ({ session }) => agent.post(`${PROJECT}/sessions/${session.id}/complete`, { summary: 'Built.' });
 
@@ -89,7 +50,7 @@ test('a backlog is finished through the bundles, and an answer reaches the agent
 });
 
 test('a cold instance reads from the stored views what a warm one answered live', async () => {
-  const { stack, owner, agent } = await shed(await startReceiver());
+  const { stack, owner, agent } = await shed(moto, await startReceiver());
   await stack.settle();
   const { task } = await agent.post(`${PROJECT}/claims`);
   await owner.post(`${PROJECT}/releases`, { id: 'spring' });
@@ -116,7 +77,7 @@ test('a cold instance reads from the stored views what a warm one answered live'
 
 test('the sweep sends a resume call again after the host refused it', async () => {
   const host = await startReceiver([503]);
-  const { stack, owner, agent, resumeSecret } = await shed(host);
+  const { stack, owner, agent, resumeSecret } = await shed(moto, host);
   const { session } = await agent.post(`${PROJECT}/claims`);
   const question = await agent.post(`${PROJECT}/questions`, { sessionId: session.id, ...QUESTION });
   await owner.post(`${PROJECT}/questions/${question.id}/answer`, { acceptRecommended: true });

@@ -24,6 +24,8 @@ export async function startMoto() {
   });
   return {
     clientConfig: { endpoint, region: 'us-east-1', credentials: { accessKeyId: 'moto', secretAccessKey: 'moto' } },
+    /** SES has no call that lists what it has sent, so this reads moto's own records. */
+    acceptedMail: async () => (await (await fetch(`${endpoint}/moto-api/data.json`)).json()).ses.RawMessage,
     async stop() {
       server.kill();
       await exited;

@@ -15,6 +15,7 @@ export async function startReceiver(statuses = []) {
   onTestFinished(() => server.close().closeAllConnections());
   return {
     url: `http://127.0.0.1:${server.address().port}/`,
+    ids: () => calls.map(({ headers }) => headers['webhook-id']),
     /** The payload of every call so far. Throws if one is not signed with `secret`. */
     verified: (secret) => calls.map(({ body, headers }) => new Webhook(secret).verify(body, headers)),
   };
