@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { decisionEvents } from './decisions/events.ts';
+import { discoveryEvents } from './discovery/events.ts';
 import { exchangeEvents } from './exchange/events.ts';
 import { impactEvents } from './impact/events.ts';
 import { attachmentEvents } from './plan/attachments/events.ts';
@@ -16,6 +17,7 @@ export const eventSchemas = {
   ...questionEvents,
   ...decisionEvents,
   ...impactEvents,
+  ...discoveryEvents,
   ...exchangeEvents,
   ...tenancyEvents,
 };

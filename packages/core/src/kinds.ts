@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { Decision } from './decisions/model.ts';
+import { Discovery, Finding, FindingText, NodeDrift, StoredReport } from './discovery/model.ts';
 import { Shift } from './impact/model.ts';
 import { detail, type Entity, type KindDefinition, outline } from './kernel/kind.ts';
 import { Receipt } from './kernel/receipt.ts';
@@ -59,6 +60,12 @@ const definitions = {
   decision: outline(Decision),
   /** Pending, dismissed or superseded. */
   inactiveDecision: detail(Decision),
+
+  discovery: detail(Discovery),
+  finding: detail(Finding),
+  findingText: detail(FindingText),
+  discoveryReport: detail(StoredReport),
+  drift: outline(NodeDrift),
 };
 
 export type Kind = keyof typeof definitions;

@@ -1,4 +1,5 @@
 import * as decisions from './decisions/operations/index.ts';
+import * as discovery from './discovery/operations/index.ts';
 import * as exchange from './exchange/operations/index.ts';
 import * as feed from './feed/operations/index.ts';
 import * as impact from './impact/operations/index.ts';
@@ -16,6 +17,7 @@ export const subjects: Record<string, readonly Operation[]> = {
   questions: Object.values(questions),
   decisions: Object.values(decisions),
   impact: Object.values(impact),
+  discovery: Object.values(discovery),
   exchange: Object.values(exchange),
   recall: Object.values(recall),
   feed: Object.values(feed),

@@ -82,6 +82,14 @@ function releasedTooEarly(look: Look, nodes: readonly Node[]): Finding[] {
   })(look, nodes);
 }
 
+function drifted(look: Look, { id, version }: Node): string | false {
+  const drift = look.get('drift', id);
+  return (
+    drift?.nodeVersion === version &&
+    `It is ${drift.planned}, and discovery found it ${drift.found} (${drift.findingId}).`
+  );
+}
+
 function stale(look: Look): Finding[] {
   return look.find(shifts, WHOLE).flatMap(({ cause, nodeIds }) =>
     nodeIds.map((nodeId) => ({
@@ -110,6 +118,7 @@ function unmeasurable(look: Look): Finding[] {
 export const checks: readonly Check[] = [
   { code: 'RELEASE_ORDER', severity: 'error', find: releasedTooEarly },
   { code: 'STALE_WORK', severity: 'warning', find: stale },
+  { code: 'DRIFT', severity: 'warning', find: eachNode(drifted) },
   { code: 'STATUS_MISMATCH', severity: 'warning', find: eachNode(statusAgainstChildren) },
   { code: 'UNTRACED_REQUIREMENT', severity: 'warning', find: untraced },
   { code: 'UNMEASURABLE_NFR', severity: 'warning', find: unmeasurable },

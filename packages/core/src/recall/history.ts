@@ -30,6 +30,7 @@ const FAMILIES: readonly Family[] = [
   { kinds: ['requirement'] },
   { kinds: ['release'] },
   { kinds: ['project'] },
+  { kinds: ['discovery'] },
   { kinds: ['session', 'endedSession'] },
   { kinds: ['question', 'closedQuestion'] },
   { kinds: ['decision', 'inactiveDecision'] },

@@ -1,0 +1,25 @@
+import { fitting, sizeOf } from '../kernel/page.ts';
+import { counted } from '../kernel/values.ts';
+import { fenced } from '../work/quoting.ts';
+import type { FindingView } from './discoveries.ts';
+
+function citation({ id, title, tier, phase, sourceFiles, subject, claim }: FindingView, body: string): string {
+  const source = `${id}, from the phase ${phase}${tier === null ? '' : ` at tier ${tier}`}.`;
+  const lines = [...(subject ? [`${subject}: ${claim}`] : []), ...sourceFiles.map((file) => `- ${file}`)];
+  return [`## ${title}`, source, lines.join('\n'), body && fenced(body)].filter(Boolean).join('\n\n');
+}
+
+/** Markdown that cites findings, within `bytes`: with their bodies if all fit, and otherwise by their titles and files. */
+export function evidenceFor(rationale: string, findings: readonly FindingView[], bytes: number): string {
+  const whole = findings.map((finding) => citation(finding, finding.body));
+  if (sizeOf(whole) <= bytes) return [rationale, ...whole].join('\n\n');
+  const short = fitting(
+    findings.map((finding) => citation(finding, '')),
+    bytes,
+  );
+  return [
+    rationale,
+    `This cites ${short.length} of ${counted(findings.length, 'finding')}, without their text: list_findings has it all.`,
+    ...short,
+  ].join('\n\n');
+}

@@ -1,0 +1,3 @@
+export * from './accept-proposal.ts';
+export * from './discoveries.ts';
+export * from './findings.ts';
