@@ -37,7 +37,7 @@ test('the report does not depend on the order in which findings arrive', () => {
       () => 'todo',
     );
     return JSON.parse(JSON.stringify(report), (_, value) =>
-      /^fnd_\d+$/.test(value) && !Array.isArray(value) ? findings[value.slice(4)] : value,
+      typeof value === 'string' && value.startsWith('fnd_') ? findings[value.slice(4)] : value,
     );
   }
   let conflicts = 0;

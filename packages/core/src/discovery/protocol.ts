@@ -14,7 +14,7 @@ export const STEPS: readonly Step[] = [
     goal: 'Stack, build system and languages',
     tierOrder: [1, 4],
     method:
-      'Open the manifests, lock files, and build and CI settings (tier 1), and only then the top of the README (tier 4). Record a `note` with a subject and a claim for each of: language, runtime version, framework, build tool, test runner, data store.',
+      'Open the manifests, lock files, and build and CI settings (tier 1), and only then the top of the README (tier 4). Record a `note` with a subject and a claim for each of: language, runtime version, framework, build tool, test runner, data store. Leave out any that it does not have.',
   },
   {
     name: 'structure',
@@ -42,7 +42,7 @@ export const STEPS: readonly Step[] = [
     goal: 'Contracts and gaps',
     tierOrder: [3, 1],
     method:
-      "Read the tests' names, then the tests of the critical modules. Record behaviour that they promise as `evidence`, with a claim wherever they state the value of a subject in use. Record an important capability that has no test, and tests that are skipped, as a `problem`.",
+      "Read the tests' names, then the tests of the critical modules. Record behaviour that they promise as `evidence`, with a claim wherever they state the value of a subject in use. Record an important capability that has no test, and tests that are skipped, as a `problem`. If the tests exist elsewhere but are not here, as in a published package, record nothing.",
   },
   {
     name: 'docs',
@@ -66,7 +66,7 @@ A finding's \`tier\` is the kind of source that it comes from. Where sources dis
 1. source code, manifests and settings: what runs
 2. git history: intent over time
 3. tests: the behaviour that was meant
-4. documentation and comments: most often out of date
+4. documentation, comments and help text, even inside a source file: most often out of date. Check a TODO against the code before you call it a problem
 
 Its \`kind\` decides what is proposed.
 - \`problem\`: a proposal of its own. Its title becomes a node's, so name the fault ("Unbounded retries"), not the work ("Fix retries"), in ten words at most.
@@ -74,12 +74,12 @@ Its \`kind\` decides what is proposed.
 - \`design\`: a choice in how it is built. One proposal for each area.
 - \`note\` and \`evidence\`: no proposal. They settle conflicts and show drift.
 
-Record one observation in each finding, with its reasons in \`body\` and its paths, from the codebase's root, in \`sourceFiles\`.
+Record one observation in each finding, with its reasons in \`body\` and its paths, from the codebase's root, in \`sourceFiles\`; a folder will do.
 
 Conflicts are found only where names match, case and spacing aside. Each reply lists the names in use: reuse them exactly.
 - \`area\` is a part of the system, in a word or two: "billing". Give one to every capability and design.
 - \`subject\` is a fact that has exactly one value: "session storage", "default port". If two values could both be true, as with "supported databases", it is not a subject: split it ("supports MySQL").
-- \`claim\` is that value alone, as short as it can be: "Redis", "8080", "yes". A source that agrees gets the very same claim, since "Redis" and "Redis 7" conflict.
+- \`claim\` is that value alone, as short as it can be: "Redis", "8080", "yes". A source that agrees gets the very same claim, since "Redis" and "Redis 7" conflict. For a range of versions give the lowest ("Node 20"), and for a size its unit ("400 KB"). Something that is plainly not built is a \`note\` with the claim "no", and a \`problem\` only if a source promises it.
 
 A finding cannot be changed or taken back, so check it before you send it.
 
