@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { Reference } from '../../kernel/fields.ts';
 import { command } from '../../kernel/operation.ts';
 import { requireNode } from '../../plan/tree.ts';
-import { ImportWarning, refuseFile } from '../backlog.ts';
+import { ImportWarning } from '../backlog.ts';
+import { BACKLOG_FORMATS, READERS, recognise } from '../formats.ts';
 import { mergeBacklog } from '../merging.ts';
-import { isTaskMaster, readTaskMaster } from '../taskmaster.ts';
 
-const Format = z.enum(['taskmaster']);
+const Format = z.enum([...BACKLOG_FORMATS]);
 
 const Report = z.object({
   format: Format,
@@ -16,14 +16,6 @@ const Report = z.object({
   dependencies: z.int(),
   warnings: z.array(ImportWarning),
 });
-
-function recognise(file: string): z.output<typeof Format> {
-  if (isTaskMaster(file)) return 'taskmaster';
-  refuseFile(
-    file.trim() ? 'The format of this file is not recognised.' : 'The file is empty.',
-    "Send Task Master's tasks.json as the body.",
-  );
-}
 
 export const importPlan = command({
   name: 'import_plan',
@@ -41,7 +33,7 @@ export const importPlan = command({
   output: Report,
   rule(tx, { file, format = recognise(file), dryRun, parentId, tag }) {
     const top = parentId === undefined ? null : requireNode(tx, parentId);
-    const backlog = readTaskMaster(file, tag);
+    const backlog = READERS[format](file, tag);
     const run = (): z.output<typeof Report> => {
       const merged = mergeBacklog(tx, backlog, top);
       const { created, updated } = merged;
