@@ -15,10 +15,9 @@ class Account {
   /** The limit that was found used up in this minute. */
   usedUpAt: number | null = null;
   taking: Promise<void> | null = null;
-  requests = 0;
-  readonly keysUsedAt = new Map<string, number>();
-  readonly keysSeen = new Set<string>();
+  readonly requestsByDate = new Map<string, number>();
   savedAt = 0;
+  readonly keysSavedAt = new Map<string, number>();
 }
 
 /** Counts requests and holds each tenant to its rate across instances, without a write for each request. */
@@ -34,14 +33,19 @@ export class Meter {
   async charge(tenantId: string, limit: number | null, cost: number, keyId: string | null): Promise<void> {
     const account = this.#accountOf(tenantId);
     if (limit !== null) for (let paid = 0; paid < cost; paid++) await this.#spend(tenantId, account, limit);
-    account.requests += cost;
-    const isNewKey = keyId !== null && !account.keysSeen.has(keyId);
-    if (keyId !== null) account.keysUsedAt.set(keyId, this.now());
+    const date = isoTime(this.now()).slice(0, 10);
+    if (cost > 0) account.requestsByDate.set(date, (account.requestsByDate.get(date) ?? 0) + cost);
+    const isStale = (savedAt = 0): boolean => this.now() > savedAt + MINUTE;
+    const isKeyStale = keyId !== null && isStale(account.keysSavedAt.get(keyId));
     // A count that cannot be saved is no reason to fail the request that it counts.
-    if (isNewKey || this.now() > account.savedAt + MINUTE) await this.#save(tenantId).catch(() => undefined);
+    await Promise.allSettled([
+      isKeyStale && this.#saveUse(tenantId, keyId),
+      (isKeyStale || isStale(account.savedAt)) && this.#saveRequests(tenantId),
+    ]);
   }
 
   async requestsByDay(tenantId: string): Promise<{ date: string; requests: number }[]> {
+    await this.#saveRequests(tenantId);
     const days = await this.#read(tenantId, 'DAY#');
     return days.map(([date, { requests }]) => ({ date, requests: z.number().parse(requests) })).reverse();
   }
@@ -92,26 +96,25 @@ export class Meter {
     if (taken >= limit) account.usedUpAt = limit;
   }
 
-  async #save(tenantId: string): Promise<void> {
+  /** Written at the use itself, since an instance may never be called again. */
+  async #saveUse(tenantId: string, keyId: string): Promise<void> {
+    const at = this.now();
+    this.#accountOf(tenantId).keysSavedAt.set(keyId, at);
+    await this.table.put({ ...meterKey(tenantId, `KEY#${keyId}`), at });
+  }
+
+  async #saveRequests(tenantId: string): Promise<void> {
     const account = this.#accountOf(tenantId);
-    const [requests, keys, now] = [account.requests, [...account.keysUsedAt], this.now()];
-    Object.assign(account, { requests: 0, savedAt: now });
-    account.keysUsedAt.clear();
-    for (const [keyId] of keys) account.keysSeen.add(keyId);
-    await Promise.all([
-      requests > 0 &&
-        this.table.add(
-          meterKey(tenantId, `DAY#${isoTime(now).slice(0, 10)}`),
-          'requests',
-          requests,
-          ttlOf(now + KEPT_MS),
-        ),
-      ...keys.map(([keyId, at]) => this.table.put({ ...meterKey(tenantId, `KEY#${keyId}`), at })),
-    ]);
+    const days = [...account.requestsByDate];
+    account.requestsByDate.clear();
+    account.savedAt = this.now();
+    const ttl = ttlOf(account.savedAt + KEPT_MS);
+    await Promise.all(
+      days.map(([date, requests]) => this.table.add(meterKey(tenantId, `DAY#${date}`), 'requests', requests, ttl)),
+    );
   }
 
   async #read(tenantId: string, prefix: string): Promise<[string, Record<string, unknown>][]> {
-    await this.#save(tenantId);
     const found: [string, Record<string, unknown>][] = [];
     for await (const item of this.table.query(withPrefix(meterPartition(tenantId), prefix)))
       found.push([item.sk.slice(prefix.length), item]);
