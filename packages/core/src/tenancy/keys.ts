@@ -15,7 +15,7 @@ const PREFIX_LENGTH = 11;
 
 export const keysByPrincipal: Index<'key'> = { kind: 'key', keys: ({ principalId }) => [principalId] };
 
-export const KeyView = Key.omit({ hash: true, makers: true })
+export const KeyView = Key.omit({ hash: true, makers: true, plannedExpiry: true })
   .extend({
     createdByKeyId: z.string().nullable(),
     lastUsedAt: Timestamp.nullable().describe('To within a minute. Only reads give it.'),
@@ -24,7 +24,7 @@ export const KeyView = Key.omit({ hash: true, makers: true })
 export const ShownOnce = z.string().nullable().describe('Shown this once. A replay has null here.');
 
 export function presentKey(
-  { hash: _, makers, ...key }: Key,
+  { hash: _, plannedExpiry: __, makers, ...key }: Key,
   lastUsed?: ReadonlyMap<string, string>,
 ): z.output<typeof KeyView> {
   return { ...key, createdByKeyId: makers[0] ?? null, lastUsedAt: lastUsed?.get(key.id) ?? null };

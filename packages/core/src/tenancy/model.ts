@@ -62,6 +62,8 @@ export const Key = z.object({
   makers: z.array(z.string()),
   createdAt: Timestamp,
   expiresAt: Timestamp.nullable(),
+  /** The expiry that it was made with, once a rotation has cut that short. */
+  plannedExpiry: Timestamp.nullable().optional(),
 });
 export type Key = z.output<typeof Key>;
 

@@ -127,10 +127,11 @@ export const rotateKey = command({
     const old = requireKey(tx, keyId);
     refuseOthersKey(tx, old.principalId);
     const expiresAt = earliest([old.expiresAt, tx.inSeconds(overlapSeconds)]);
-    tx.put('key', { ...old, expiresAt });
+    const { plannedExpiry = old.expiresAt } = old;
+    tx.put('key', { ...old, expiresAt, plannedExpiry });
     tx.emit('key.rotated', { keyId, principalId: old.principalId });
     // A key that was made to last a while is replaced by one that lasts as long.
-    const lifetime = old.expiresAt === null ? null : (Date.parse(old.expiresAt) - Date.parse(old.createdAt)) / 1000;
+    const lifetime = plannedExpiry === null ? null : (Date.parse(plannedExpiry) - Date.parse(old.createdAt)) / 1000;
     const { stored, token } = issueKey(tx, { ...old, expiresAt: lifetime === null ? null : tx.inSeconds(lifetime) });
     return { ...presentKey(stored), key: token };
   },
