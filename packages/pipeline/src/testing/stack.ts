@@ -2,7 +2,8 @@ import { DeleteMessageCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk
 import { useEngines } from '../../../../test/support/engines.ts';
 import { createHandlers } from '../../../functions/src/index.ts';
 
-const OPERATOR_KEY = 'operator-key-of-the-stack';
+export const OPERATOR_KEY = 'operator-key-of-the-stack';
+export const DEPLOYMENT_SECRET = 'deployment-secret-of-the-test-stack';
 
 /**
  * Returns a function that makes a tenant on the five handlers and real engines, with nothing running by itself:
@@ -17,35 +18,44 @@ export function useStack() {
       if (request.input.Item) puts.push(`${request.input.Item.pk.S} ${request.input.Item.sk.S}`);
       return next(request);
     };
-    const handlers = createHandlers(
-      {
-        ...engines,
-        publicUrl: 'http://127.0.0.1',
-        secret: 's'.repeat(32),
-        operatorKey: OPERATOR_KEY,
-        allowPrivateTargets: true,
-        ...settings,
-      },
-      {
-        ...engines,
-        clock: () => Date.now() + clock.ahead,
-        sendMail: async (letter) => mail.push(letter),
-        writeLog: (line) => logged.push(line),
-        tap: (client) => client.middlewareStack.add(record),
-      },
-    );
-    const as = (key) => async (method, path, body) => {
-      const response = await handlers.api(
-        new Request(`http://127.0.0.1${path}`, {
-          method,
-          body: body && JSON.stringify(body),
-          headers: { authorization: `Bearer ${key}` },
-        }),
+
+    /** A process of the same deployment, with a cache of its own. */
+    function startInstance(ownSettings = {}) {
+      const handlers = createHandlers(
+        {
+          ...engines,
+          publicUrl: 'http://127.0.0.1',
+          secret: DEPLOYMENT_SECRET,
+          operatorKey: OPERATOR_KEY,
+          allowPrivateTargets: true,
+          ...settings,
+          ...ownSettings,
+        },
+        {
+          ...engines,
+          clock: () => Date.now() + clock.ahead,
+          sendMail: async (letter) => mail.push(letter),
+          writeLog: (line) => logged.push(line),
+          tap: (client) => client.middlewareStack.add(record),
+        },
       );
-      const reply = await response.json();
-      if (!response.ok) throw Object.assign(new Error(JSON.stringify(reply)), reply);
-      return reply;
-    };
+      const send = (key, method, path, body, headers) =>
+        handlers.api(
+          new Request(`http://127.0.0.1${path}`, {
+            method,
+            body: typeof body === 'object' ? JSON.stringify(body) : body,
+            headers: { ...(key && { authorization: `Bearer ${key}` }), ...headers },
+          }),
+        );
+      const as = (key) => async (method, path, body, headers) => {
+        const response = await send(key, method, path, body, headers);
+        const reply = await response.json();
+        if (!response.ok) throw Object.assign(new Error(JSON.stringify(reply)), reply);
+        return reply;
+      };
+      return { handlers, send, as };
+    }
+    const { handlers, send, as } = startInstance();
     const operator = as(OPERATOR_KEY);
     const { tenant, key } = await operator('POST', '/v1/tenants', {
       name: 'Library',
@@ -53,17 +63,33 @@ export function useStack() {
     });
     const owner = as(key);
     await owner('POST', '/v1/projects', { slug: 'lending', name: 'Lending', ...projectFields });
+    const project = '/v1/projects/lending';
     const sqs = new SQSClient(engines.sqs);
 
-    /** Takes this tenant's messages off a queue. Those of earlier tests are thrown away. */
+    /** A member who has joined, with the address `<name>@example.com`. */
+    async function addMember(name, role, fields) {
+      const person = { name, email: `${name}@example.com`, role, ...fields };
+      const { invitation } = await owner('POST', '/v1/members', person);
+      const { member, key } = await as()('POST', '/v1/invitations/accept', { token: invitation });
+      return { ...member, key, call: as(key) };
+    }
+
+    async function addAgent(fields) {
+      const agent = await owner('POST', '/v1/agents', { name: 'Builder', ...fields });
+      const { key } = await owner('POST', '/v1/keys', { name: 'Host', principalId: agent.id });
+      return { ...agent, key, call: as(key) };
+    }
+
+    /** Takes the messages of this stack's tenants off a queue. Those of earlier tests are thrown away. */
     async function take(queue) {
       const QueueUrl = engines.queues[queue];
       const records = [];
+      const isOurs = ({ body }) => puts.includes(`TENANTS ${JSON.parse(body).tenantId}`);
       for (;;) {
         const { Messages = [] } = await sqs.send(
           new ReceiveMessageCommand({ QueueUrl, MaxNumberOfMessages: 10, WaitTimeSeconds: 0 }),
         );
-        if (Messages.length === 0) return records.filter(({ body }) => body.includes(tenant.id));
+        if (Messages.length === 0) return records.filter(isOurs);
         for (const { MessageId, Body, ReceiptHandle } of Messages) {
           await sqs.send(new DeleteMessageCommand({ QueueUrl, ReceiptHandle }));
           records.push({ messageId: MessageId, body: Body });
@@ -81,6 +107,11 @@ export function useStack() {
       return handlers.stream({ Records });
     }
 
+    async function deliver() {
+      await fold();
+      await consume();
+    }
+
     async function later(seconds) {
       clock.ahead += seconds * 1000;
       await handlers.sweep();
@@ -88,12 +119,17 @@ export function useStack() {
     return {
       engines,
       handlers,
+      send,
       as,
+      startInstance,
+      addMember,
+      addAgent,
+      deliver,
       operator,
       tenant,
       key,
       owner,
-      project: '/v1/projects/lending',
+      project,
       puts,
       logged,
       mail,
