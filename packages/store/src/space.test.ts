@@ -13,7 +13,9 @@ test('a write through one instance is seen by the next read through another, and
 
   await first.fold();
   const cold = start();
-  const calls = await cold.callsOf(() => cold.call('get_node', { nodeId: 'N-1' }));
+  const all = await cold.callsOf(() => cold.call('get_node', { nodeId: 'N-1' }));
+  // An instance's first request also writes down the tenant's usage.
+  const calls = all.filter((call) => !mentions('#USE')(call));
   expect(new Set(calls.map(({ name }) => name))).toEqual(new Set(['GetItem', 'Query', 'BatchGetItem']));
   expect(calls.filter((call) => !mentions('"ConsistentRead":true')(call))).toEqual([]);
 });
