@@ -1,8 +1,7 @@
-import { inDigits, limits, operations, quoted, Refusal, refuse } from '@throughline/core';
+import { type Endpoint, endpointsOf, inDigits, limits, operations, quoted, Refusal, refuse } from '@throughline/core';
 import { execute, type Instance, type Log } from '@throughline/store';
 import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { type Endpoint, endpointsOf } from './endpoint.ts';
 import { failureProblem, problemOf, problemResponse } from './problem.ts';
 import { callOf } from './request.ts';
 import { requestLog } from './request-log.ts';
@@ -53,6 +52,8 @@ export function createApp(instance: Instance, log: Log): Hono {
   const document = async () => (await import('./openapi.ts')).openApiDocument(instance.deployment.publicUrl);
   app.get('/openapi.json', async (context) => context.json(await document()));
   app.get('/docs', async (context) => context.html((await import('./reference.ts')).referencePage(await document())));
+
+  app.all('/mcp', async (context) => (await import('./mcp/door.ts')).serveMcp(instance, context));
 
   for (const endpoint of endpointsOf(operations)) {
     app.on(endpoint.method, endpoint.path.replace(/\{(\w+)\}/g, ':$1'), (context) =>

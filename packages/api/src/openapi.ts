@@ -1,6 +1,5 @@
-import { eventSchemas, type Operation, PublicEvent, subjects } from '@throughline/core';
+import { type Endpoint, endpointsOf, eventSchemas, type Operation, PublicEvent, subjects } from '@throughline/core';
 import { z } from 'zod';
-import { type Endpoint, endpointsOf } from './endpoint.ts';
 import { Problem } from './problem.ts';
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;

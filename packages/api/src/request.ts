@@ -1,8 +1,8 @@
+import type { Endpoint } from '@throughline/core';
 import { type Fault, quoted, type Received } from '@throughline/core';
 import type { Call } from '@throughline/store';
 import type { HonoRequest } from 'hono';
 import { z } from 'zod';
-import type { Endpoint } from './endpoint.ts';
 
 const MOST_KEY_LENGTH = 255;
 const utf8 = new TextDecoder('utf-8', { fatal: true });

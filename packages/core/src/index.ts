@@ -3,6 +3,7 @@ export { eventSchemas } from './events.ts';
 export { PublicEvent, presentEvent } from './feed/event.ts';
 export { type Actor, OPERATOR, refOf, SYSTEM } from './kernel/actor.ts';
 export { type Change, Commit, CommitRecord, Head, isChangeOf } from './kernel/commit.ts';
+export { type Endpoint, endpointsOf } from './kernel/endpoint.ts';
 export { fieldsOf, type Parsed, parseInput, type Received } from './kernel/input.ts';
 export { inDigits, limits } from './kernel/limits.ts';
 export { LINKS_VIEW, Slice, sliceKeys, sliceOf, slicesAlteredBy } from './kernel/links.ts';
@@ -21,7 +22,7 @@ export type { Letter } from './notices/letters.ts';
 export { recipientsOf } from './notices/recipients.ts';
 export { slackMessage } from './notices/wording.ts';
 export { writeLetter } from './notices/write-letter.ts';
-export { operations, subjects } from './operations.ts';
+export { type DefinedOperation, operations, subjects } from './operations.ts';
 export { openProject } from './plan/opening.ts';
 export { pendingResume, receiveResume } from './questions/operations/resuming.ts';
 export {
@@ -35,8 +36,10 @@ export {
   refuseSuspended,
   requireProject,
 } from './tenancy/access.ts';
+export { getRights } from './tenancy/operations/rights.ts';
 export { disableWebhook } from './tenancy/operations/webhooks.ts';
 export { type Pass, readPass } from './tenancy/passes.ts';
+export { mayEverCall, type Rights } from './tenancy/rights.ts';
 export { subscribersOf } from './tenancy/subscriptions.ts';
 export { isAllowedTarget } from './tenancy/targets.ts';
 export { TENANT_ID_LENGTH, TENANT_PREFIX, tenantOfToken } from './tenancy/tokens.ts';

@@ -11,7 +11,7 @@ import * as tenancy from './tenancy/operations/index.ts';
 import * as work from './work/operations/index.ts';
 
 /** Every door is drawn from these lists. An operation that its subject's `operations/index.ts` exports is in them. */
-export const subjects: Record<string, readonly Operation[]> = {
+const defined = {
   plan: Object.values(plan),
   work: Object.values(work),
   questions: Object.values(questions),
@@ -23,5 +23,10 @@ export const subjects: Record<string, readonly Operation[]> = {
   feed: Object.values(feed),
   tenancy: Object.values(tenancy),
 };
+
+/** Any one of the operations, with its own name and schemas. */
+export type DefinedOperation = (typeof defined)[keyof typeof defined][number];
+
+export const subjects: Record<string, readonly Operation[]> = defined;
 
 export const operations: readonly Operation[] = Object.values(subjects).flat();

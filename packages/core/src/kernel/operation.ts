@@ -66,27 +66,47 @@ export interface Survey<Input = unknown, Output = unknown> extends Definition<In
 export type Operation<Input = unknown, Output = unknown> =
   Command<Input, Output> | Query<Input, Output> | Survey<Input, Output>;
 
-/** The types come from the schemas alone, so a rule that returns something else does not compile. */
-type Typed<Shape, Input extends z.ZodObject, Output extends z.ZodType> = NoInfer<Omit<Shape, 'type'>> & {
+/** What a typed client needs to know of an operation, and the doors do not. `At` is never for one with no route. */
+interface Signature<Name, At, Input, Output> {
+  name: Name;
+  route?: At;
   input: Input;
   output: Output;
-};
+}
 
-export function command<Input extends z.ZodObject, Output extends z.ZodType>(
-  definition: Typed<Command<z.output<Input>, z.output<Output>>, Input, Output>,
-): Command<z.output<Input>, z.output<Output>> {
+/** The types come from the schemas alone, so a rule that returns something else does not compile. */
+type Typed<Shape, Given> = NoInfer<Omit<Shape, 'type' | 'name' | 'route'>> & Given;
+
+export function command<
+  Name extends string,
+  Input extends z.ZodObject,
+  Output extends z.ZodType,
+  At extends Route = never,
+>(
+  definition: Typed<Command<z.output<Input>, z.output<Output>>, Signature<Name, At, Input, Output>>,
+): Command<z.output<Input>, z.output<Output>> & NoInfer<Signature<Name, At, Input, Output>> {
   return { ...definition, type: 'command' };
 }
 
-export function query<Input extends z.ZodObject, Output extends z.ZodType>(
-  definition: Typed<Query<z.output<Input>, z.output<Output>>, Input, Output>,
-): Query<z.output<Input>, z.output<Output>> {
+export function query<
+  Name extends string,
+  Input extends z.ZodObject,
+  Output extends z.ZodType,
+  At extends Route = never,
+>(
+  definition: Typed<Query<z.output<Input>, z.output<Output>>, Signature<Name, At, Input, Output>>,
+): Query<z.output<Input>, z.output<Output>> & NoInfer<Signature<Name, At, Input, Output>> {
   return { ...definition, type: 'query' };
 }
 
-export function survey<Input extends z.ZodObject, Output extends z.ZodType>(
-  definition: Typed<Survey<z.output<Input>, z.output<Output>>, Input, Output>,
-): Survey<z.output<Input>, z.output<Output>> {
+export function survey<
+  Name extends string,
+  Input extends z.ZodObject,
+  Output extends z.ZodType,
+  At extends Route = never,
+>(
+  definition: Typed<Survey<z.output<Input>, z.output<Output>>, Signature<Name, At, Input, Output>>,
+): Survey<z.output<Input>, z.output<Output>> & NoInfer<Signature<Name, At, Input, Output>> {
   return { ...definition, type: 'survey' };
 }
 

@@ -1,7 +1,8 @@
-import { fieldsOf, type Operation, type Route } from '@throughline/core';
 import type { z } from 'zod';
+import { fieldsOf } from './input.ts';
+import type { Operation, Route } from './operation.ts';
 
-/** Where HTTP carries each of an operation's fields. The router and the OpenAPI document both follow it. */
+/** Where HTTP carries each of an operation's fields. The router, the OpenAPI document and the client follow it. */
 export interface Endpoint {
   operation: Operation;
   method: string;
@@ -14,7 +15,7 @@ export interface Endpoint {
   fields: Map<string, z.core.$ZodType>;
 }
 
-export function endpointOf(operation: Operation, route: Route): Endpoint {
+function endpointOf(operation: Operation, route: Route): Endpoint {
   const [method = '', path = ''] = route.split(' ');
   const pathFields = [...path.matchAll(/\{(\w+)\}/g)].map(([, name = '']) => name);
   const fields = Object.entries(fieldsOf(operation).shape).filter(

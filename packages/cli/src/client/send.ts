@@ -1,0 +1,57 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Problem, Refused, Unreachable } from './errors.ts';
+import type { Outgoing } from './request.ts';
+
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 60_000;
+
+interface Attempt {
+  output?: unknown;
+  failure?: Refused | Unreachable;
+  /** Set if the failure may pass: how long the server asks to be left alone. */
+  retryAfterMs?: number;
+}
+
+async function read(origin: string, response: Response): Promise<Attempt> {
+  const { ok, status, headers } = response;
+  const type = headers.get('content-type') ?? '';
+  const text = await response.text();
+  if (ok && type.startsWith('text/markdown')) return { output: text };
+  const body: unknown = type.includes('json') ? JSON.parse(text) : undefined;
+  if (ok && body !== undefined) return { output: body };
+
+  const { data: problem } = Problem.safeParse(body);
+  const failure = problem
+    ? new Refused(problem)
+    : new Unreachable(origin, `the reply (HTTP ${status}) is not one of Throughline's`);
+  const mayPass = status === 429 || status >= 500;
+  return { failure, ...(mayPass && { retryAfterMs: (Number(headers.get('retry-after')) || 0) * 1000 }) };
+}
+
+/** `fetch` says only "fetch failed". Its own message is left out, since that of a bad header quotes the key. */
+function reasonOf(error: unknown): string {
+  const cause = error instanceof Error ? error.cause : undefined;
+  if (!(cause instanceof Error)) return 'there was no reply that could be read';
+  return cause.message || ('code' in cause ? String(cause.code) : cause.name);
+}
+
+async function attempt({ url, ...init }: Outgoing, signal: AbortSignal | undefined): Promise<Attempt> {
+  try {
+    // Following a redirect would turn a POST into a GET.
+    return await read(url.origin, await fetch(url, { ...init, signal, redirect: 'manual' }));
+  } catch (error) {
+    signal?.throwIfAborted();
+    return { failure: new Unreachable(url.origin, reasonOf(error), { cause: error }), retryAfterMs: 0 };
+  }
+}
+
+/** Every attempt is the same request, Idempotency-Key included, so a write is made once. */
+export async function send(request: Outgoing, retries: number, signal: AbortSignal | undefined): Promise<unknown> {
+  for (let retry = 0; ; retry++) {
+    const { output, failure, retryAfterMs } = await attempt(request, signal);
+    if (!failure) return output;
+    if (retryAfterMs === undefined || retryAfterMs > LONGEST_PAUSE_MS || retry >= retries) throw failure;
+    const backOffMs = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS * 2 ** retry) * (0.5 + Math.random() / 2);
+    await sleep(retryAfterMs + backOffMs, undefined, { signal });
+  }
+}
