@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { Decision } from './decisions/model.ts';
 import { Discovery, Finding, FindingText, NodeDrift, StoredReport } from './discovery/model.ts';
+import { ArchiveImport, ArchivePart } from './exchange/archive/model.ts';
 import { Shift } from './impact/model.ts';
 import { detail, type Entity, type KindDefinition, outline } from './kernel/kind.ts';
 import { Receipt } from './kernel/receipt.ts';
@@ -19,7 +20,7 @@ import {
   Requirement,
 } from './plan/model.ts';
 import { Question, Reply } from './questions/model.ts';
-import { Epitaph } from './recall/model.ts';
+import { Epitaph, ImportedHistory } from './recall/model.ts';
 import { Agent, Key, Member, ProjectEntry, SignUp, Tenant, Webhook } from './tenancy/model.ts';
 import { Session, Trail } from './work/model.ts';
 
@@ -66,6 +67,10 @@ const definitions = {
   findingText: detail(FindingText),
   discoveryReport: detail(StoredReport),
   drift: outline(NodeDrift),
+
+  archiveImport: outline(ArchiveImport),
+  archivePart: detail(ArchivePart),
+  importedHistory: detail(ImportedHistory),
 };
 
 export type Kind = keyof typeof definitions;

@@ -35,6 +35,8 @@ export interface Call extends Received {
   project?: string | undefined;
   idempotencyKey?: string | undefined;
   pageBytes?: number;
+  /** The request has already been counted against its tenant's rate. */
+  isCounted?: boolean;
   signal?: AbortSignal;
 }
 
@@ -51,7 +53,12 @@ export interface Admission {
 }
 
 /** Decides who is calling, in which space, and whether they may. Only this turns a credential into a tenant. */
-export async function admit(instance: Instance, operation: Operation, call: Call, cost = 1): Promise<Admission> {
+export async function admit(
+  instance: Instance,
+  operation: Operation,
+  call: Call,
+  cost: number = call.isCounted ? 0 : 1,
+): Promise<Admission> {
   if ('system' in call.caller) return admitSystem(instance, operation, call.caller.system);
   if (operation.allow === 'anyone') return admitOutsider(instance, operation, call, SYSTEM);
   if ('pass' in call.caller)

@@ -83,7 +83,7 @@ export class EntityItems {
       const json = unpack(stored.data);
       return { kind, id, entity: kinds[kind].schema.parse(JSON.parse(json)), bytes: json.length };
     }
-    const { changes } = await new Journal(this.table, this.space).commit(stored.inCommit);
+    const { changes } = (await new Journal(this.table, this.space).entry(stored.inCommit)).commit;
     const entity =
       changes.filter((change) => isChangeOf(kind, change)).find((change) => change.id === id)?.entity ?? null;
     return { kind, id, entity, bytes: JSON.stringify(entity).length };

@@ -1,10 +1,14 @@
+import type { Commit } from '@throughline/core';
 import { type Actor, type Environment, limits, type Occasion, openProject, type Reader } from '@throughline/core';
+import { LRUCache } from 'lru-cache';
 import { commitRule } from './commit-loop.ts';
 import { type Deployment, environmentOf } from './environment.ts';
+import { type Entry, Journal } from './journal.ts';
 import type { SpaceId } from './keys.ts';
+import { partitionOf } from './keys.ts';
 import { Meter } from './meter.ts';
 import type { Space } from './space.ts';
-import { SpaceCache } from './space-cache.ts';
+import { CACHE_BYTES, SpaceCache } from './space-cache.ts';
 import { readFromViews } from './stored-views.ts';
 import type { Table } from './table.ts';
 
@@ -23,6 +27,13 @@ export class Instance {
   readonly spaces: SpaceCache;
   readonly meter: Meter;
   readonly now: () => number;
+  /** History and export go back to the same commit for entity after entity, and one import can hold thousands. */
+  readonly #pastCommits = new LRUCache<string, Entry, { space: SpaceId; sequence: number }>({
+    maxSize: CACHE_BYTES / 2,
+    sizeCalculation: ({ bytes }) => bytes,
+    ignoreFetchAbort: true,
+    fetchMethod: (_, __, { context }) => new Journal(this.table, context.space).entry(context.sequence),
+  });
 
   constructor({ table, deployment, clock = Date.now, cacheBytes }: InstanceOptions) {
     this.table = table;
@@ -44,6 +55,11 @@ export class Instance {
       pageBytes,
       environment,
     };
+  }
+
+  async pastCommit(space: SpaceId, sequence: number): Promise<Commit> {
+    return (await this.#pastCommits.forceFetch(`${partitionOf(space)} ${sequence}`, { context: { space, sequence } }))
+      .commit;
   }
 
   /** A project, up to date. Whoever first finds its journal empty commits the first state that its tenant holds. */

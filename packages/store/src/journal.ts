@@ -27,6 +27,10 @@ export interface Draft extends Entry {
   needsParts: boolean;
 }
 
+function entryOf(json: string): Entry {
+  return { commit: Commit.parse(JSON.parse(json)), bytes: json.length };
+}
+
 export function draft(commit: Commit): Draft {
   const json = JSON.stringify(commit);
   const packed = pack(json);
@@ -60,8 +64,7 @@ export class Journal {
   }
 
   async *entries(from: number, most?: number): AsyncIterable<Entry> {
-    for await (const json of this.#read(from, most))
-      yield { commit: Commit.parse(JSON.parse(json)), bytes: json.length };
+    for await (const json of this.#read(from, most)) yield entryOf(json);
   }
 
   /** In small pages, since a feed seldom reads far. */
@@ -69,8 +72,8 @@ export class Journal {
     for await (const json of this.#read(from, undefined, 250)) yield CommitRecord.parse(JSON.parse(json));
   }
 
-  async commit(sequence: number): Promise<Commit> {
-    return Commit.parse(JSON.parse(await this.#open(await this.#item(sequence))));
+  async entry(sequence: number): Promise<Entry> {
+    return entryOf(await this.#open(await this.#item(sequence)));
   }
 
   async lastSequence(): Promise<number> {

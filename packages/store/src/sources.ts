@@ -30,7 +30,7 @@ export function sourcesFor(
         await instance.project(tenant, space.projectId);
       yield* journal.records(sequence);
     },
-    commit: (sequence) => journal.commit(sequence),
+    commit: (sequence) => instance.pastCommit(space, sequence),
     deliveries: (webhookId, from) => new Deliveries(table).logOf(space.tenantId, webhookId, instance.now(), from),
     requestsByDay: () => meter.requestsByDay(space.tenantId),
     keysLastUsed: () => meter.keysLastUsed(space.tenantId),

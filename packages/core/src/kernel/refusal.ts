@@ -37,6 +37,7 @@ export const refusalCodes = [
   'LAST_OWNER',
   'MEMBER_EXISTS',
   'PROJECT_EXISTS',
+  'PROJECT_NOT_EMPTY',
   'RELEASE_EXISTS',
   'MAX_DEPTH_EXCEEDED',
   'CYCLE_DETECTED',

@@ -65,6 +65,8 @@ export class Tx extends Look {
   }
 
   delete(kind: Kind, id: string): void {
+    // Read first, so that the commit links the deletion to the last version.
+    this.get(kind, id);
     this.#write(kind, id, null);
   }
 

@@ -1,21 +1,9 @@
-import { z } from 'zod';
 import type { Change, Commit } from '../kernel/commit.ts';
-import { ActorRef, Timestamp } from '../kernel/fields.ts';
 import type { Look } from '../kernel/look.ts';
+import type { Sources } from '../kernel/sources.ts';
 import { isoTime, sameValue } from '../kernel/values.ts';
 import type { Kind } from '../kinds.ts';
-
-export const Version = z
-  .object({
-    version: z.int(),
-    at: Timestamp,
-    by: ActorRef,
-    action: z.enum(['created', 'changed', 'deleted', 'restored']),
-    changes: z.array(z.object({ field: z.string(), from: z.unknown(), to: z.unknown() })),
-    decisionId: z.string().nullable().describe('The decision behind the change, if there is one.'),
-  })
-  .meta({ id: 'Version' });
-export type Version = z.output<typeof Version>;
+import type { Version } from './model.ts';
 
 /** What callers know as one entity: it is stored as one of `kinds` at a time, and may have its text apart. */
 export interface Family {
@@ -43,6 +31,14 @@ const UNTOLD = new Set(
   ),
 );
 
+export function familyOf(kind: string): Family | undefined {
+  return FAMILIES.find(({ kinds }) => kinds.some((each) => each === kind));
+}
+
+export function stretchId(entityId: string, place: number): string {
+  return `${entityId}~${place}`;
+}
+
 /** Where an entity's history starts, going back, if the caller may see it. */
 export function latestOf(look: Look, id: string): { family: Family; version: number } | undefined {
   for (const family of FAMILIES) {
@@ -53,7 +49,7 @@ export function latestOf(look: Look, id: string): { family: Family; version: num
     }
   }
   const epitaph = look.get('epitaph', id);
-  const family = FAMILIES.find(({ kinds }) => kinds.some((kind) => kind === epitaph?.kind));
+  const family = epitaph && familyOf(epitaph.kind);
   return epitaph && family && { family, version: epitaph.version };
 }
 
@@ -75,13 +71,15 @@ function differences(before: object, after: object): Version['changes'] {
 }
 
 /** Walks back from `version`, along the link that each change has to the one before. */
-export async function* versionsOf(
+async function* versionsOf(
   id: string,
   { kinds, text }: Family,
   version: number,
   read: (sequence: number) => Promise<Commit>,
-): AsyncIterable<Version> {
+): AsyncIterable<Version | 'imported'> {
   for (let commit: Commit | undefined = await read(version); commit; ) {
+    if (commit.changes.some(({ kind }) => kind === 'archiveImport') && !kinds.includes('project'))
+      return yield 'imported';
     const own = changesIn(commit, id, [...kinds, 'epitaph']);
     const previous = Math.max(0, ...own.map((change) => change.previous));
     const earlier: Commit | undefined = previous > 0 ? await read(previous) : undefined;
@@ -98,5 +96,29 @@ export async function* versionsOf(
       yield { version: commit.sequence, at: isoTime(commit.time), by: commit.actor, action, changes, decisionId };
     }
     commit = earlier;
+  }
+}
+
+/**
+ * An entity's versions, newest first, each with the position that leads back to it: a sequence of this journal or,
+ * in what was imported, `<stretch>.<place>`.
+ */
+export async function* historyOf(
+  sources: Sources,
+  id: string,
+  family: Family,
+  from: string,
+): AsyncIterable<{ version: Version; position: string }> {
+  let [stretch = 0, skip = 0] = from.includes('.') ? from.split('.').map(Number) : [];
+  let isImported = from.includes('.');
+  for await (const version of isImported ? [] : versionsOf(id, family, Number(from), sources.commit)) {
+    if (version === 'imported') isImported = true;
+    else yield { version, position: String(version.version) };
+  }
+  for (; isImported; [stretch, skip] = [stretch + 1, 0]) {
+    const imported = await sources.read((look) => look.get('importedHistory', stretchId(id, stretch)));
+    if (!imported) return;
+    for (const [place, version] of [...imported.versions.entries()].slice(skip))
+      yield { version, position: `${stretch}.${place}` };
   }
 }

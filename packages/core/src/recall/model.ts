@@ -1,5 +1,20 @@
 import { z } from 'zod';
-import { entityFields } from '../kernel/fields.ts';
+import { ActorRef, entityFields, Timestamp } from '../kernel/fields.ts';
 
 /** Left under a deleted entity's id, so that its history can still be found. */
 export const Epitaph = z.object({ ...entityFields, kind: z.string(), deletedWith: z.string().nullable() });
+
+export const Version = z
+  .object({
+    version: z.int(),
+    at: Timestamp,
+    by: ActorRef,
+    action: z.enum(['created', 'changed', 'deleted', 'restored']),
+    changes: z.array(z.object({ field: z.string(), from: z.unknown(), to: z.unknown() })),
+    decisionId: z.string().nullable().describe('The decision behind the change, if there is one.'),
+  })
+  .meta({ id: 'Version' });
+export type Version = z.output<typeof Version>;
+
+/** A stretch of the history that an entity had in the project that it was exported from, newest first. */
+export const ImportedHistory = z.object({ ...entityFields, versions: z.array(Version) });

@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { Reference } from '../../kernel/fields.ts';
 import { command } from '../../kernel/operation.ts';
+import { refuseField } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
 import { requireNode } from '../../plan/tree.ts';
+import { isArchive, takeArchive } from '../archive/reading.ts';
 import { ImportWarning } from '../backlog.ts';
 import { BACKLOG_FORMATS, READERS, recognise } from '../formats.ts';
 import { mergeBacklog } from '../merging.ts';
 
-const Format = z.enum([...BACKLOG_FORMATS]);
+const Format = z.enum([...BACKLOG_FORMATS, 'throughline']);
 
 const Report = z.object({
   format: Format,
@@ -15,7 +18,17 @@ const Report = z.object({
   unchanged: z.int(),
   dependencies: z.int(),
   warnings: z.array(ImportWarning),
+  nextItem: z.int().optional().describe('For an export sent in parts: the `n` of the item that is expected next.'),
 });
+
+function importArchive(tx: Tx, file: string): z.output<typeof Report> {
+  const { isDone, ...taken } = takeArchive(tx, file);
+  if (taken.created > 0) tx.emit('plan.imported', { format: 'throughline', created: taken.created, updated: 0 });
+  const warnings = isDone
+    ? []
+    : [{ code: 'INCOMPLETE', message: `The plan appears with the last part. Go on from item ${taken.nextItem}.` }];
+  return { format: 'throughline', updated: 0, ...taken, warnings };
+}
 
 export const importPlan = command({
   name: 'import_plan',
@@ -31,7 +44,12 @@ export const importPlan = command({
     tag: Reference.optional().describe('Take only this Task Master tag.'),
   }),
   output: Report,
-  rule(tx, { file, format = recognise(file), dryRun, parentId, tag }) {
+  rule(tx, { file, format = isArchive(file) ? 'throughline' : recognise(file), dryRun, parentId, tag }) {
+    if (format === 'throughline') {
+      if (parentId ?? tag)
+        refuseField(parentId ? 'parentId' : 'tag', 'is not taken with an export, which is a whole project');
+      return dryRun ? tx.rehearse(() => importArchive(tx, file)) : importArchive(tx, file);
+    }
     const top = parentId === undefined ? null : requireNode(tx, parentId);
     const backlog = READERS[format](file, tag);
     const run = (): z.output<typeof Report> => {

@@ -1,1 +1,2 @@
+export * from './export-project.ts';
 export * from './import-plan.ts';

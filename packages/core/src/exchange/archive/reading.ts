@@ -1,0 +1,197 @@
+import { z } from 'zod';
+import { refuse } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { isKind, type Kind, kinds } from '../../kinds.ts';
+import { DEFAULT_POLICY, PolicyChange, projectOf } from '../../plan/project.ts';
+import { requirePerson, requireRole } from '../../tenancy/access.ts';
+import { refuseFile } from '../backlog.ts';
+import { ARCHIVED_KINDS, ArchiveItem, Header, Piece } from './items.ts';
+import type { ArchivePart } from './model.ts';
+import { refuseUnlessSound, refuseUnsound } from './soundness.ts';
+
+const PROGRESS = 'import';
+const IMPORTED_KINDS: readonly string[] = [...ARCHIVED_KINDS, 'importedHistory'];
+
+type Line = ArchiveItem & { line?: number };
+
+export function isArchive(file: string): boolean {
+  return /^\s*\{[^\n]{0,200}"format": ?"throughline"/.test(file);
+}
+
+function checked<T>(schema: z.ZodType<T>, read: () => unknown, line?: number): T {
+  try {
+    return schema.parse(read());
+  } catch (error) {
+    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+    refuseUnsound(issue ? `${z.core.toDotPath(issue.path)}: ${issue.message}`.slice(0, 300) : 'this is not JSON', line);
+  }
+}
+
+function linesOf(file: string): Line[] {
+  return file
+    .split('\n')
+    .flatMap((text, at) =>
+      text.trim() ? [{ ...checked(ArchiveItem, () => JSON.parse(text), at + 1), line: at + 1 }] : [],
+    );
+}
+
+function refuseUnlessEmpty(tx: Tx): void {
+  const used = (['counter', 'release', 'doc', 'question', 'decision', 'session'] as const).some(
+    (kind) => [...tx.all(kind)].length > 0,
+  );
+  if (used)
+    refuse('PROJECT_NOT_EMPTY', 'An export keeps its ids, so it goes only into an empty project.', {
+      hint: 'Make a new project, and import it there.',
+    });
+}
+
+/** Returns the version that it had in the export. */
+function store<K extends Kind>(tx: Tx, kind: K, id: string, read: () => unknown, line?: number): number {
+  const entity = checked(kinds[kind].schema, read, line);
+  if (entity.id !== id) refuseUnsound(`the item ${id} holds ${entity.id}`, line);
+  tx.put(kind, entity);
+  return entity.version;
+}
+
+/** Details go in as they come, since no outline leads to them yet. All else waits for the end. */
+function takePart(tx: Tx, id: string, lines: readonly Line[]): ArchivePart {
+  const part: ArchivePart = { id, version: tx.version, waiting: [], stored: [] };
+  for (const { line, ...item } of lines) {
+    if (item.type !== 'entity' || item.kind === 'piece' || kinds[item.kind].isOutline) part.waiting.push(item);
+    else
+      part.stored.push({
+        kind: item.kind,
+        id: item.id,
+        version: store(tx, item.kind, item.id, () => item.entity, line),
+      });
+  }
+  return part;
+}
+
+/** Each imported entity's version in the export and here, by `<kind>/<id>`. */
+type Versions = Map<string, { was: number; now: number }>;
+
+function storeWaiting(tx: Tx, items: readonly ArchiveItem[], versions: Versions): void {
+  const pieces = new Map<string, z.output<typeof Piece>[]>();
+  const put = (kind: string, id: string, read: () => unknown): void => {
+    if (!isKind(kind) || !IMPORTED_KINDS.includes(kind))
+      refuseUnsound(`it has a ${kind.slice(0, 40)}, which no project holds`);
+    versions.set(`${kind}/${id}`, { was: store(tx, kind, id, read), now: tx.version });
+  };
+  for (const item of items) {
+    if (item.type !== 'entity') continue;
+    const piece = item.kind === 'piece' ? checked(Piece, () => item.entity) : undefined;
+    if (piece) pieces.set(`${piece.kind}/${piece.id}`, [...(pieces.get(`${piece.kind}/${piece.id}`) ?? []), piece]);
+    else put(item.kind, item.id, () => item.entity);
+  }
+  for (const all of pieces.values()) {
+    const [first] = all.sort((a, b) => a.place - b.place);
+    if (first) put(first.kind, first.id, () => JSON.parse(all.map(({ text }) => text).join('')));
+  }
+}
+
+/** Versions are counted anew here, so whatever waits on a version is told the new number. */
+function rebase(tx: Tx, versions: Versions): void {
+  const rebased = (key: string, base: number): number => {
+    const { was, now } = versions.get(key) ?? { was: 0, now: 0 };
+    return was === base ? now : -1;
+  };
+  for (const drift of [...tx.all('drift')])
+    tx.put('drift', { ...drift, nodeVersion: rebased(`node/${drift.id}`, drift.nodeVersion) });
+  for (const question of [...tx.all('question')]) {
+    const options = question.options.map((option) => ({
+      ...option,
+      edits: option.edits.map((edit) => ({
+        ...edit,
+        baseVersion: rebased(
+          'nodeId' in edit ? `nodeText/${edit.nodeId}` : `requirement/${edit.requirementId}`,
+          edit.baseVersion,
+        ),
+      })),
+    }));
+    tx.put('question', { ...question, options });
+  }
+}
+
+function finish(tx: Tx, parts: readonly ArchivePart[]): void {
+  const versions: Versions = new Map(
+    parts.flatMap((part) =>
+      part.stored.map(({ kind, id, version }) => [`${kind}/${id}`, { was: version, now: part.version }]),
+    ),
+  );
+  const items = parts.flatMap(({ waiting }) => waiting.map((item) => ArchiveItem.parse(item)));
+  const { project } = checked(Header, () => items[0]);
+  tx.put('project', {
+    ...projectOf(tx),
+    ...project,
+    policy: { ...DEFAULT_POLICY, ...checked(PolicyChange.required(), () => project.policy) },
+  });
+  for (const { id } of [...tx.all('diagram')]) tx.delete('diagram', id);
+  storeWaiting(tx, items, versions);
+  rebase(tx, versions);
+  refuseUnlessSound(tx, versions);
+}
+
+export interface Taken {
+  created: number;
+  unchanged: number;
+  dependencies: number;
+  nextItem: number;
+  isDone: boolean;
+}
+
+/** Takes the next consecutive part of an export, skipping what it already has. The plan appears whole, with the last. */
+export function takeArchive(tx: Tx, file: string): Taken {
+  requireRole(tx.actor, 'admin', 'Importing an export');
+  requirePerson(tx.actor, 'Importing an export');
+  const all = linesOf(file);
+  const [first] = all;
+  const exportId = first?.type === 'header' ? first.exportId : undefined;
+  const progress = tx.get('archiveImport', PROGRESS) ?? {
+    id: PROGRESS,
+    version: 0,
+    exportId: exportId ?? '',
+    nextItem: 0,
+    parts: 0,
+    isDone: false,
+  };
+  if (!progress.exportId) refuseFile('An export starts with its header.', 'Send it from its first line.');
+  if (exportId && exportId !== progress.exportId)
+    refuse('PROJECT_NOT_EMPTY', 'Another export was imported into this project.', {
+      hint: 'Make a new project, and import it there.',
+    });
+
+  const lines = all.filter(({ n }) => n >= progress.nextItem);
+  const skipped = { created: 0, unchanged: all.length - lines.length, dependencies: 0 };
+  if (lines.length === 0 || progress.isDone)
+    return { ...skipped, nextItem: progress.nextItem, isDone: progress.isDone };
+  const stray = lines.find(({ n }, at) => n !== progress.nextItem + at);
+  if (stray)
+    refuseFile(
+      `Item ${progress.nextItem + lines.indexOf(stray)} is next, and this is item ${stray.n}.`,
+      'Send the items in order, with none left out.',
+      stray.line,
+    );
+  refuseUnlessEmpty(tx);
+
+  const part = takePart(tx, String(progress.parts), lines);
+  const [nextItem, isDone] = [progress.nextItem + lines.length, lines.at(-1)?.type === 'end'];
+  tx.put('archiveImport', { ...progress, nextItem, isDone, parts: progress.parts + 1 });
+  if (isDone) {
+    const earlier = tx.getMany(
+      'archivePart',
+      Array.from({ length: progress.parts }, (_, place) => String(place)),
+    );
+    finish(tx, [...earlier, part]);
+    for (const { id } of earlier) tx.delete('archivePart', id);
+  } else tx.put('archivePart', part);
+
+  const nodes = [...tx.all('node')];
+  return {
+    ...skipped,
+    created: nodes.length,
+    dependencies: nodes.reduce((count, { dependsOn }) => count + dependsOn.length, 0),
+    nextItem,
+    isDone,
+  };
+}

@@ -1,0 +1,71 @@
+import type { Change } from '../../kernel/commit.ts';
+import type { Look } from '../../kernel/look.ts';
+import type { Sources } from '../../kernel/sources.ts';
+import { compareText } from '../../kernel/values.ts';
+import { type Entities, type Kind, kinds } from '../../kinds.ts';
+
+const STRETCH = 200;
+
+function stretchOf(look: Look, kind: Kind, after: string | undefined): Entities[Kind][] {
+  if (kinds[kind].isOutline) {
+    return [...look.all(kind)]
+      .filter(({ id }) => after === undefined || id > after)
+      .sort((a, b) => compareText(a.id, b.id))
+      .slice(0, STRETCH);
+  }
+  const entities: Entities[Kind][] = [];
+  for (const entity of look.scan({ kind, after })) if (entities.push(entity) === STRETCH) break;
+  return entities;
+}
+
+/** A project as it was at one sequence, however much is written while it is read: later changes are undone from the journal. */
+export class Snapshot {
+  /** For each entity, its first change after the snapshot. */
+  readonly #later = new Map<string, Change>();
+  #readTo: number;
+
+  constructor(
+    private readonly sources: Sources,
+    readonly sequence: number,
+  ) {
+    this.#readTo = sequence;
+  }
+
+  /** In the order of their ids, a stretch at a time. */
+  async *entities(kind: Kind, from: string | undefined): AsyncIterable<Entities[Kind][]> {
+    for (let after = from; ; ) {
+      const start = after;
+      const { present, sequence } = await this.sources.read((look) => ({
+        present: stretchOf(look, kind, start),
+        sequence: look.sequence,
+      }));
+      await this.#readJournalTo(sequence);
+      const last = present.length === STRETCH ? present.at(-1)?.id : undefined;
+      const isInStretch = (id: string): boolean =>
+        (start === undefined || id > start) && (last === undefined || id <= last);
+      const undone = [...this.#later.values()].filter((change) => change.kind === kind && isInStretch(change.id));
+      const earlier = (await Promise.all(undone.map((change) => this.#before(change)))).flat();
+      yield [...present.filter(({ id }) => !this.#later.has(`${kind}/${id}`)), ...earlier].sort((a, b) =>
+        compareText(a.id, b.id),
+      );
+      if (last === undefined) return;
+      after = last;
+    }
+  }
+
+  async #readJournalTo(sequence: number): Promise<void> {
+    while (this.#readTo < sequence) {
+      for (const change of (await this.sources.commit(++this.#readTo)).changes) {
+        if (!this.#later.has(`${change.kind}/${change.id}`)) this.#later.set(`${change.kind}/${change.id}`, change);
+      }
+    }
+  }
+
+  async #before({ kind, id, previous }: Change): Promise<Entities[Kind][]> {
+    if (previous === 0) return [];
+    const { changes } = await this.sources.commit(previous);
+    return changes.flatMap((change) =>
+      change.kind === kind && change.id === id && change.entity ? [change.entity] : [],
+    );
+  }
+}
