@@ -2,7 +2,7 @@ import { limits } from '../kernel/limits.ts';
 import { quoted } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
 import { distinct } from '../kernel/values.ts';
-import { CycleSearch, type Moment } from '../plan/cycles.ts';
+import { childIds } from '../plan/tree.ts';
 import type { ImportWarning, WorkItem } from './backlog.ts';
 
 /** The nodes that an item's dependencies name. Those that name nothing are dropped. */
@@ -32,23 +32,91 @@ export function resolveEdges(
   return ids.slice(0, limits.dependencies);
 }
 
-function dependencyEdges(ring: readonly Moment[]): { from: string; to: string }[] {
-  return ring.flatMap(({ id, isStart }, place) => {
-    const next = ring[(place + 1) % ring.length];
-    return isStart && next && !next.isStart ? [{ from: id, to: next.id }] : [];
-  });
+/** Steps taken back in all. Past them the file is a tangle, and an edge that is not yet known to be safe is dropped. */
+const MOST_STEPS_BACK = 1_000_000;
+
+/** A node's start or finish, as in plan/cycles.ts, with how far the search has come with it. */
+interface Moment {
+  id: string;
+  isStart: boolean;
+  state: 'unseen' | 'on-path' | 'cleared';
+  left?: Moment[];
+}
+
+/**
+ * One depth-first search that drops edges as it goes. Starting a `CycleSearch` anew after each would take
+ * quadratic time on a file with many cycles.
+ */
+class CycleBreaker {
+  readonly dropped = new Map<string, Set<string>>();
+  readonly #starts = new Map<string, Moment>();
+  readonly #finishes = new Map<string, Moment>();
+  #stepsBack = 0;
+
+  constructor(
+    private readonly tx: Tx,
+    private readonly added: ReadonlyMap<string, ReadonlySet<string>>,
+  ) {}
+
+  clear(nodeId: string): void {
+    const path = [this.#moment(nodeId, false)];
+    for (let moment = path.at(-1); moment; moment = path.at(-1)) {
+      moment.left ??= this.#awaitedBy(moment);
+      moment.state = 'on-path';
+      const next = moment.left.at(-1);
+      if (!next) {
+        moment.state = 'cleared';
+        path.pop();
+      } else if (next.state === 'cleared') moment.left.pop();
+      else if (next.state === 'on-path' || (this.#stepsBack > MOST_STEPS_BACK && this.#isAdded(moment, next)))
+        this.#dropLastAdded(path);
+      else path.push(next);
+    }
+  }
+
+  #dropLastAdded(path: Moment[]): void {
+    for (let moment = path.at(-1); moment; moment = path.at(-1)) {
+      const next = moment.left?.at(-1);
+      if (next && this.#isAdded(moment, next)) {
+        moment.left?.pop();
+        this.dropped.set(moment.id, (this.dropped.get(moment.id) ?? new Set<string>()).add(next.id));
+        return;
+      }
+      moment.state = 'unseen';
+      path.pop();
+      this.#stepsBack++;
+    }
+    throw new Error('the plan had a cycle before this import');
+  }
+
+  #isAdded(from: Moment, to: Moment): boolean {
+    return from.isStart && !to.isStart && this.added.get(from.id)?.has(to.id) === true;
+  }
+
+  #awaitedBy({ id, isStart }: Moment): Moment[] {
+    const { parentId, dependsOn } = this.tx.must('node', id);
+    const startOf = isStart ? parentId : id;
+    const finishes = (isStart ? dependsOn : childIds(this.tx, id)).map((each) => this.#moment(each, false));
+    return startOf === null ? finishes : [this.#moment(startOf, true), ...finishes];
+  }
+
+  #moment(id: string, isStart: boolean): Moment {
+    const moments = isStart ? this.#starts : this.#finishes;
+    const moment = moments.get(id) ?? { id, isStart, state: 'unseen' };
+    moments.set(id, moment);
+    return moment;
+  }
 }
 
 /** Drops, from the edges just added, those that close a cycle. `added` has each node's new dependencies. */
-export function breakCycles(tx: Tx, added: ReadonlyMap<string, readonly string[]>, warnings: ImportWarning[]): void {
-  const search = new CycleSearch(tx);
-  for (const nodeId of added.keys()) {
-    for (let ring = search.from(nodeId); ring; ring = search.from(nodeId)) {
-      const edge = dependencyEdges(ring).findLast(({ from, to }) => added.get(from)?.includes(to));
-      if (!edge) throw new Error('the plan had a cycle before this import');
-      const node = tx.must('node', edge.from);
-      tx.put('node', { ...node, dependsOn: node.dependsOn.filter((id) => id !== edge.to) });
-      const message = `Its dependency on ${quoted(tx.must('node', edge.to).externalId ?? edge.to)} closes a cycle, and was dropped.`;
+export function breakCycles(tx: Tx, added: ReadonlyMap<string, ReadonlySet<string>>, warnings: ImportWarning[]): void {
+  const breaker = new CycleBreaker(tx, added);
+  for (const nodeId of added.keys()) breaker.clear(nodeId);
+  for (const [nodeId, targets] of breaker.dropped) {
+    const node = tx.must('node', nodeId);
+    tx.put('node', { ...node, dependsOn: node.dependsOn.filter((id) => !targets.has(id)) });
+    for (const target of targets) {
+      const message = `Its dependency on ${quoted(tx.must('node', target).externalId ?? target)} closes a cycle, and was dropped.`;
       warnings.push({ code: 'CYCLIC_DEPENDENCY', externalId: node.externalId ?? node.id, message });
     }
   }

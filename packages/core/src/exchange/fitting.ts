@@ -1,11 +1,17 @@
 import { limits } from '../kernel/limits.ts';
+import { distinct } from '../kernel/values.ts';
+import type { Priority } from '../plan/model.ts';
 import type { ImportWarning, WorkItem } from './backlog.ts';
+import { paragraphs } from './fields.ts';
 
 /** At four bytes a character, this always fits a document. */
 const DOCUMENT_CHARACTERS = limits.documentBytes / 4;
 
+const LABEL_CHARACTERS = 100;
+
 /** An item within a node's limits. What its description had past the limit is in `overflow`, a document to a piece. */
 export interface FittedItem extends WorkItem {
+  priority: Priority;
   overflow: string[];
 }
 
@@ -15,22 +21,40 @@ function splitAt(text: string, characters: number): [string, string] {
   return [head, text.slice(head.length)];
 }
 
+function isLabel(label: string): boolean {
+  return splitAt(label, LABEL_CHARACTERS)[1] === '' && !/[\n\r\u2028\u2029]/.test(label);
+}
+
 export function fit(item: WorkItem, warnings: ImportWarning[]): FittedItem {
   const { externalId } = item;
   const warn = (code: string, message: string): number => warnings.push({ code, externalId, message });
   let { description } = item;
 
-  const firstLine = description.split('\n').find((line) => line.trim() && !line.startsWith('## '));
+  const firstLine = item.title ? '' : description.split('\n').find((line) => line.trim() && !line.startsWith('## '));
   const whole = item.title || firstLine || externalId;
   if (!item.title) warn('TITLE_MISSING', 'It has no title, so the first line of its text is used.');
-  const [start, rest] = splitAt(whole.replace(/\s*[\n\r\u2028\u2029]\s*/g, ' ').trim(), limits.title);
+  const [start, rest] = splitAt(
+    whole.replace(/\s+/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? ' ' : gap)).trim(),
+    limits.title,
+  );
   const title = rest ? `${splitAt(start, limits.title - 1)[0]}…` : start;
   if (rest && item.title) {
     warn(
       'TITLE_SHORTENED',
       `Its title is longer than ${limits.title} characters: the whole of it opens the description.`,
     );
-    description = [whole, description].filter(Boolean).join('\n\n');
+    description = paragraphs([whole, description]);
+  }
+
+  const wanted = distinct(item.labels.map((label) => label.normalize('NFC')));
+  const labels = wanted.filter(isLabel).slice(0, limits.labels);
+  if (labels.length < wanted.length) {
+    warn(
+      'LABELS_IN_TEXT',
+      `A node has up to ${limits.labels} labels of ${LABEL_CHARACTERS} characters: the others are in its description.`,
+    );
+    const fitting = new Set(labels);
+    description = paragraphs([description, '## Labels', wanted.filter((label) => !fitting.has(label)).join(', ')]);
   }
 
   const overflow: string[] = [];
@@ -42,5 +66,5 @@ export function fit(item: WorkItem, warnings: ImportWarning[]): FittedItem {
     overflow.push(piece);
     left = after;
   }
-  return { ...item, title, description: kept, overflow };
+  return { ...item, title, description: kept, priority: item.priority ?? 'P2', labels, overflow };
 }

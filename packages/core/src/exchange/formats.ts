@@ -1,17 +1,58 @@
-import { type Backlog, refuseFile } from './backlog.ts';
-import { isTaskMaster, readTaskMaster } from './taskmaster.ts';
+import { type Backlog, type Reading, refuseFile } from './backlog.ts';
+import { readBacklogMd } from './backlogmd.ts';
+import { readBeads } from './beads.ts';
+import { readCsv } from './csv.ts';
+import { findHeader } from './csv-table.ts';
+import { hasOutline, readMarkdown } from './markdown.ts';
+import { readTaskMaster } from './taskmaster.ts';
 
-export const BACKLOG_FORMATS = ['taskmaster'] as const;
+export const BACKLOG_FORMATS = ['taskmaster', 'beads', 'backlogmd', 'markdown', 'csv'] as const;
 export type BacklogFormat = (typeof BACKLOG_FORMATS)[number];
 
-export const READERS: Record<BacklogFormat, (file: string, tag: string | undefined) => Backlog> = {
+const READERS: Record<BacklogFormat, (file: string, reading: Reading) => Backlog> = {
   taskmaster: readTaskMaster,
+  beads: readBeads,
+  backlogmd: readBacklogMd,
+  markdown: readMarkdown,
+  csv: readCsv,
 };
 
+function refuseNonText(file: string): void {
+  if (!file.trim()) refuseFile('The file is empty.', 'Send the file as the body.');
+  if (file.includes('\0')) refuseFile('The file is not UTF-8 text.', 'Save it as UTF-8, and a workbook as CSV.');
+}
+
+function recogniseJson(text: string): BacklogFormat {
+  if (/^\{\s*"backlogmd"\s*:\s*\[/.test(text)) return 'backlogmd';
+  if (text.startsWith('[')) return /"issue_type"\s*:/.test(text) ? 'beads' : 'taskmaster';
+  const isLineByLine = /^\{[^\n\r]*\}[ \t]*[\n\r]\s*\{/.test(text);
+  return isLineByLine || (!/"tasks"\s*:/.test(text) && /^\{[^\n\r]*"(?:id|title)"/.test(text)) ? 'beads' : 'taskmaster';
+}
+
 export function recognise(file: string): BacklogFormat {
-  if (isTaskMaster(file)) return 'taskmaster';
-  refuseFile(
-    file.trim() ? 'The format of this file is not recognised.' : 'The file is empty.',
-    "Send Task Master's tasks.json as the body.",
-  );
+  refuseNonText(file);
+  const text = file.trimStart();
+  if (/^(?:\{|\[\s*[{"])/.test(text)) return recogniseJson(text);
+  const header = findHeader(text);
+  if (!hasOutline(text)) {
+    if (header || /^[^\n]*[,;\t]/.test(text)) return 'csv';
+    refuseFile(
+      'The format of this file is not recognised.',
+      "Send Task Master's tasks.json, Beads' issues.jsonl, a Markdown outline, or a CSV file with a Title or Summary column.",
+    );
+  }
+  // A cell can hold a Markdown list, and an outline can quote a table.
+  const above = text.split(/\r\n?|\n/, header?.line).join('\n');
+  const isTable =
+    header &&
+    header.cells.length > 1 &&
+    (!hasOutline(above) || (header.known > 1 && !/^(?:```|~~~|\||[-*] )/m.test(above)));
+  return isTable ? 'csv' : 'markdown';
+}
+
+export function readBacklog(format: BacklogFormat, file: string, reading: Reading): Backlog {
+  refuseNonText(file);
+  if (reading.tag !== undefined && format !== 'taskmaster')
+    refuseFile(`Only a Task Master file has tags, and this one is read as ${format}.`, 'Leave `tag` out.');
+  return READERS[format](file.replace(/^\uFEFF/, ''), reading);
 }

@@ -6,15 +6,15 @@ import { addDoc, docsByNode } from '../plan/attachments.ts';
 import type { Node } from '../plan/model.ts';
 import { needDescriptions, putDescribed } from '../plan/node-view.ts';
 import { nodeMaker } from '../plan/planting.ts';
-import { projectOf } from '../plan/project.ts';
 import { violationsOf } from '../plan/title-check.ts';
-import { levelOf } from '../plan/tree.ts';
 import { bury } from '../recall/epitaphs.ts';
 import { holderOf } from '../work/sessions.ts';
-import { guardNewChildren, guardStatus, rollUpChildren } from '../work/status.ts';
-import type { Backlog, ImportWarning } from './backlog.ts';
+import { guardStatus, rollUpChildren } from '../work/status.ts';
+import { type Backlog, GROUP_MARK, type ImportWarning, type WorkItem } from './backlog.ts';
 import { breakCycles, resolveEdges } from './edges.ts';
 import { type FittedItem, fit } from './fitting.ts';
+import { inTreeOrder } from './parents.ts';
+import { type Move, moveAll, placeUnder } from './placing.ts';
 
 const nodesByExternalId: Index<'node'> = {
   kind: 'node',
@@ -22,7 +22,7 @@ const nodesByExternalId: Index<'node'> = {
 };
 
 /** In the order in which a node keeps their digests. */
-const FIELDS = ['title', 'description', 'status', 'priority', 'labels', 'dependsOn'] as const;
+const FIELDS = ['title', 'description', 'status', 'priority', 'labels', 'dependsOn', 'parent'] as const;
 type Field = (typeof FIELDS)[number];
 const OVERFLOW_TITLE = 'Imported text, continued';
 
@@ -56,11 +56,31 @@ class Merge {
     return this.tx.find(nodesByExternalId, externalId)[0];
   }
 
-  entryOf(item: FittedItem): Entry {
+  /** Gives a node that an earlier import knew by another spelling the id that the file has now. */
+  respell({ externalId, formerIds = [] }: WorkItem): void {
+    const [node] = this.find(externalId) ? [] : formerIds.flatMap((id) => this.find(id) ?? []);
+    if (node) this.tx.put('node', { ...node, externalId });
+  }
+
+  #digest(content: unknown): string {
+    return this.tx.environment.hash(JSON.stringify(content)).slice(0, 7);
+  }
+
+  entryOf(item: FittedItem, inFile: ReadonlySet<string>): Entry {
     const known = this.find(item.externalId);
-    const content = (field: Field): unknown =>
-      field === 'description' ? [item.description, item.overflow] : item[field];
-    const digests = FIELDS.map((field) => this.tx.environment.hash(JSON.stringify(content(field))).slice(0, 7));
+    const digests = FIELDS.map((field) => {
+      if (field === 'description') return this.#digest([item.description, item.overflow]);
+      // One for each, so that a label that leaves the file can be told from one that was added here.
+      if (field === 'labels') return item.labels.map((label) => this.#digest(label)).join('-');
+      // Without those that dangle, so that an edge is made once its target arrives.
+      if (field === 'dependsOn')
+        return this.#digest(
+          distinct(item.dependsOn)
+            .filter((id) => inFile.has(id) || this.find(id))
+            .sort(),
+        );
+      return this.#digest(item[field]);
+    });
     const before = known?.imported?.split('.') ?? [];
     return {
       item,
@@ -70,29 +90,33 @@ class Merge {
     };
   }
 
-  /** Where a new item goes. Levels are added for it; past the last that there can be, it goes beside its parent. */
-  parentFor({ externalId, parent: parentId }: FittedItem): Node | null {
-    const { tx } = this;
-    let parent = (parentId === null ? undefined : this.find(parentId)) ?? this.top;
-    if (parent?.parentId && levelOf(tx, parent) >= limits.levels) {
-      this.warnings.push({
-        code: 'TOO_DEEP',
-        externalId,
-        message: `It is deeper than ${limits.levels} levels, and was put beside its parent.`,
-      });
-      parent = tx.must('node', parent.parentId);
+  #parentNamedBy({ parent }: FittedItem): Node | null {
+    return (parent === null ? undefined : this.find(parent)) ?? this.top;
+  }
+
+  parentFor(item: FittedItem): Node | null {
+    const wanted = this.#parentNamedBy(item);
+    const isParentNew = this.#made.has(wanted?.id ?? '');
+    return placeUnder(this.tx, wanted, { externalId: item.externalId, isParentNew }, this.warnings);
+  }
+
+  #moveOf({ item, known, changed }: Entry): Move[] {
+    if (!known || !changed.includes('parent')) return [];
+    const parentId = this.#parentNamedBy(item)?.id ?? null;
+    // Importing one tag alone does not take its tasks out of the tag's node.
+    const isInGroup = known.parentId !== null && this.tx.must('node', known.parentId).externalId?.endsWith(GROUP_MARK);
+    if (parentId === known.parentId || (item.parent === null && isInGroup)) return [];
+    return [{ externalId: item.externalId, nodeId: known.id, parentId }];
+  }
+
+  #labelsOf(node: Node, { externalId, labels }: FittedItem): string[] {
+    const fromFile = node.imported?.split('.')[FIELDS.indexOf('labels')]?.split('-') ?? [];
+    const all = distinct([...node.labels.filter((label) => !fromFile.includes(this.#digest(label))), ...labels]);
+    if (all.length > limits.labels) {
+      const message = `With those added here it has more than ${limits.labels} labels. Left out: ${all.slice(limits.labels).join(', ')}.`;
+      this.warnings.push({ code: 'TOO_MANY_LABELS', externalId, message });
     }
-    const project = projectOf(tx);
-    if (levelOf(tx, parent) >= project.levels.length) {
-      const name = `level-${project.levels.length + 1}`;
-      tx.put('project', { ...project, levels: [...project.levels, name] });
-      this.warnings.push({
-        code: 'LEVEL_ADDED',
-        message: `The file is deeper than the project, so the level "${name}" was added.`,
-      });
-    }
-    if (parent && !this.#made.has(parent.id)) guardNewChildren(tx, parent);
-    return parent;
+    return all.slice(0, limits.labels);
   }
 
   write(node: Node, { item, known, digests, changed }: Entry): void {
@@ -101,8 +125,7 @@ class Merge {
     const next: Node = { ...node, externalId: item.externalId, imported: digests };
     if (changed.includes('title')) next.title = item.title;
     if (changed.includes('priority')) next.priority = item.priority;
-    if (changed.includes('labels'))
-      next.labels = distinct([...node.labels.filter((label) => label !== 'cancelled'), ...item.labels]);
+    if (changed.includes('labels')) next.labels = this.#labelsOf(node, item);
     if (changed.includes('status') && item.status !== node.status) {
       if (node.gate || holderOf(tx, node.id)) {
         this.warnings.push({
@@ -125,20 +148,27 @@ class Merge {
       addDoc(tx, `${OVERFLOW_TITLE} (${place + 1})`, content, [node.id]);
   }
 
-  link(entries: readonly Entry[]): void {
-    const added = new Map<string, string[]>();
+  /** Edges that left the file go first and new ones come last, so that neither stands in the way of a move. */
+  connect(entries: readonly Entry[]): void {
     const { tx } = this;
+    const added = new Map<string, Set<string>>();
     for (const { item } of entries.filter(({ changed }) => changed.includes('dependsOn'))) {
       const node = this.find(item.externalId);
       const fromFile = resolveEdges(item, (externalId) => this.find(externalId)?.id, this.warnings);
       if (!node || node.dependsOn.length + fromFile.length === 0) continue;
       // An edge to a node that was made here is not the file's to take away.
-      const own = node.dependsOn.filter((id) => tx.must('node', id).externalId === null);
-      tx.put('node', { ...node, dependsOn: [...own, ...fromFile].slice(0, limits.dependencies) });
-      added.set(
-        node.id,
-        fromFile.filter((id) => !node.dependsOn.includes(id)),
-      );
+      const kept = node.dependsOn.filter((id) => fromFile.includes(id) || tx.must('node', id).externalId === null);
+      if (kept.length < node.dependsOn.length) tx.put('node', { ...node, dependsOn: kept });
+      added.set(node.id, new Set(fromFile.filter((id) => !kept.includes(id))));
+    }
+    moveAll(
+      tx,
+      entries.flatMap((entry) => this.#moveOf(entry)),
+      this.warnings,
+    );
+    for (const [nodeId, targets] of added) {
+      const node = tx.must('node', nodeId);
+      tx.put('node', { ...node, dependsOn: [...node.dependsOn, ...targets].slice(0, limits.dependencies) });
     }
     breakCycles(tx, added, this.warnings);
   }
@@ -161,8 +191,12 @@ function withoutExcess(warnings: ImportWarning[], most = 1000): ImportWarning[] 
 export function mergeBacklog(tx: Tx, { items, warnings: fromReading }: Backlog, top: Node | null): Merged {
   const warnings = [...fromReading];
   const merge = new Merge(tx, top, warnings);
+  for (const item of items) merge.respell(item);
   const nextNode = nodeMaker(tx, items.filter(({ externalId }) => !merge.find(externalId)).length);
-  const entries = items.map((item) => merge.entryOf(fit(item, warnings)));
+  const inFile = new Set(items.map(({ externalId }) => externalId));
+  const entries = inTreeOrder(items, (id) => merge.find(id) !== undefined, warnings).map((item) =>
+    merge.entryOf(fit(item, warnings), inFile),
+  );
   const touched = entries.filter(({ changed }) => changed.length > 0);
   needDescriptions(
     tx,
@@ -173,7 +207,7 @@ export function mergeBacklog(tx: Tx, { items, warnings: fromReading }: Backlog, 
     const current = entry.known && tx.must('node', entry.known.id);
     merge.write(current ?? nextNode(entry.item.title, merge.parentFor(entry.item)), entry);
   }
-  merge.link(touched);
+  merge.connect(touched);
   const titles = touched
     .filter(({ item, changed }) => !item.isGroup && changed.includes('title'))
     .map(({ item }) => ({ path: item.externalId, title: item.title }));

@@ -6,7 +6,7 @@ import type { Tx } from '../../kernel/tx.ts';
 import { requireNode } from '../../plan/tree.ts';
 import { isArchive, takeArchive } from '../archive/reading.ts';
 import { ImportWarning } from '../backlog.ts';
-import { BACKLOG_FORMATS, READERS, recognise } from '../formats.ts';
+import { BACKLOG_FORMATS, readBacklog, recognise } from '../formats.ts';
 import { mergeBacklog } from '../merging.ts';
 
 const Format = z.enum([...BACKLOG_FORMATS, 'throughline']);
@@ -51,7 +51,7 @@ export const importPlan = command({
       return dryRun ? tx.rehearse(() => importArchive(tx, file)) : importArchive(tx, file);
     }
     const top = parentId === undefined ? null : requireNode(tx, parentId);
-    const backlog = READERS[format](file, tag);
+    const backlog = readBacklog(format, file, { tag, hash: tx.environment.hash });
     const run = (): z.output<typeof Report> => {
       const merged = mergeBacklog(tx, backlog, top);
       const { created, updated } = merged;

@@ -1,0 +1,105 @@
+import { limits, refuseAbove } from '../kernel/limits.ts';
+import { quoted } from '../kernel/refusal.ts';
+import type { Backlog, ImportWarning, Reading, WorkItem } from './backlog.ts';
+import { type Column, type Row, Table } from './csv-table.ts';
+import { paragraphs } from './fields.ts';
+import { idFromTitle, idGiver, refuseTooManyRecords } from './ids.ts';
+import { onlyParent } from './parents.ts';
+import { readPriority, readStatus, statusIn } from './vocabulary.ts';
+
+const SINGLE: Column[] = ['title', 'id', 'status', 'description', 'priority'];
+const REPEATED: Column[] = ['parent', 'labels', 'dependsOn', 'blocks'];
+/** They change with every export, and would have each import rewrite descriptions. */
+const BOOKKEEPING = /^(updated|last viewed)$/i;
+/** Headers are repeated in every description, so a small file can spell a great deal of text. */
+const MOST_TEXT = 4 * limits.bodyBytes;
+
+function split(cells: readonly string[]): string[] {
+  return cells.flatMap((cell) => cell.split(/[,;\n]/)).flatMap((entry) => entry.trim() || []);
+}
+
+/** Returns a function that describes a row: its Description, and then every cell that has no field of its own. */
+function describer(table: Table): (row: Row) => string {
+  const taken = new Set([
+    ...SINGLE.map((column) => table.placesOf(column)[0]),
+    ...REPEATED.flatMap((column) => table.placesOf(column)),
+  ]);
+  let written = 0;
+  return (row) => {
+    const others = row.cells.flatMap((cell, place) => {
+      const header = table.headers[place] || `Column ${place + 1}`;
+      if (!cell || taken.has(place) || BOOKKEEPING.test(header)) return [];
+      written += header.length + cell.length;
+      return `- ${header}: ${cell}`;
+    });
+    refuseAbove(written, MOST_TEXT, 'characters of headers and cells in descriptions', 'Export fewer fields.');
+    return paragraphs([table.cell(row, 'description'), others.join('\n')]);
+  };
+}
+
+/** Jira's statuses are each team's own words, which its Status Category explains, and its Resolution says how work ended. */
+function statusWord(table: Table, row: Row): string {
+  const [status, category] = [table.cell(row, 'status'), table.cell(row, 'statusCategory')];
+  const word = statusIn(status) || !category ? status : category;
+  return statusIn(word) === 'done' && statusIn(table.cell(row, 'resolution')) === 'cancelled' ? 'cancelled' : word;
+}
+
+export function readCsv(text: string, reading: Reading): Backlog {
+  const table = new Table(text);
+  refuseTooManyRecords(table.rows.length);
+  const warnings: ImportWarning[] = [];
+  const giveId = idGiver(warnings);
+  const describe = describer(table);
+
+  const records = table.rows.map((row) => {
+    const [title, description] = [table.cell(row, 'title'), describe(row)];
+    const [parent = null] = table.cells(row, 'parent');
+    const externalId = giveId(table.cell(row, 'id') || idFromTitle(reading, parent, title || description));
+    if (row.cells.slice(table.headers.length).some(Boolean)) {
+      const message = `Line ${row.line} has more cells than the header. They are in its description: look for a separator that needs quotes.`;
+      warnings.push({ code: 'EXTRA_CELLS', externalId, message });
+    }
+    const { status, labels } = readStatus(statusWord(table, row), externalId, warnings);
+    const item: WorkItem = {
+      externalId,
+      parent,
+      title,
+      description,
+      status,
+      priority: readPriority(table.cell(row, 'priority'), externalId, warnings),
+      labels: [...labels, ...split(table.cells(row, 'labels'))],
+      dependsOn: [],
+    };
+    return { row, item };
+  });
+
+  // A row is named by its id, by Jira's number for it, or by its title, and the first to have a name keeps it.
+  const byId = new Map(records.map(({ item }) => [item.externalId, item]));
+  const byName = new Map<string, WorkItem>();
+  for (const column of ['id', 'number', 'title'] as const) {
+    for (const { row, item } of records) {
+      const name = table.cell(row, column).toLowerCase();
+      if (name && !byName.has(name)) byName.set(name, item);
+    }
+  }
+  const named = (name: string): WorkItem | undefined => byId.get(name) ?? byName.get(name.toLowerCase());
+  const idOf = (name: string): string => named(name)?.externalId ?? name;
+  const namesIn = (row: Row, column: Column): string[] =>
+    table.cells(row, column).flatMap((cell) => (named(cell) ? cell : split([cell])));
+
+  for (const { row, item } of records) {
+    item.parent = onlyParent(table.cells(row, 'parent').map(idOf), byId, item.externalId, warnings);
+    for (const name of namesIn(row, 'dependsOn')) item.dependsOn.push(idOf(name));
+    for (const name of namesIn(row, 'blocks')) {
+      const blocked = named(name);
+      if (blocked) blocked.dependsOn.push(item.externalId);
+      else
+        warnings.push({
+          code: 'DANGLING_DEPENDENCY',
+          externalId: item.externalId,
+          message: `It blocks ${quoted(name)}, which is not in the file. That was dropped.`,
+        });
+    }
+  }
+  return { items: records.map(({ item }) => item), warnings };
+}
