@@ -40,7 +40,7 @@ function reportOf(error: unknown): Report {
 /** Says what went wrong on standard error, and gives the exit code. */
 export function reportFailure(error: unknown, output: Output): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
-  if (error instanceof Error && error.name === 'ExitPromptError') return EXIT.interrupted;
+  if (error instanceof Failure && error.exitCode === EXIT.interrupted) return EXIT.interrupted;
   const { exitCode, problem } = reportOf(error);
   if (output.isJson) {
     output.note(JSON.stringify(problem));

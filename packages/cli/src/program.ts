@@ -1,5 +1,22 @@
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { addAnswer } from './commands/answer.ts';
+import { addCall } from './commands/call.ts';
+import { addContext } from './commands/context.ts';
+import { addContinue } from './commands/continue.ts';
+import { addDecisions } from './commands/decisions.ts';
+import { addDiscover } from './commands/discover.ts';
+import { addExport } from './commands/export.ts';
+import { addImport } from './commands/import.ts';
+import { addInbox } from './commands/inbox.ts';
+import { addInit } from './commands/init.ts';
+import { addLogin } from './commands/login.ts';
+import { addMap } from './commands/map.ts';
+import { addNext } from './commands/next.ts';
+import { addRun } from './commands/run.ts';
+import { addServe } from './commands/serve.ts';
+import { addTree } from './commands/tree.ts';
+import { addWatch } from './commands/watch.ts';
 import { EXIT, reportFailure } from './failure.ts';
 import { type Host, setHost } from './host.ts';
 import { outputOf } from './terminal/output.ts';
@@ -20,6 +37,24 @@ function createProgram(host: Host): Command {
     })
     .exitOverride();
   setHost(program, host);
+
+  addServe(program);
+  addLogin(program);
+  addInit(program);
+  addImport(program);
+  addRun(program);
+  addExport(program);
+  addTree(program);
+  addMap(program);
+  addNext(program);
+  addContext(program);
+  addInbox(program);
+  addAnswer(program);
+  addContinue(program);
+  addDecisions(program);
+  addWatch(program);
+  addDiscover(program);
+  addCall(program);
 
   return program;
 }

@@ -1,0 +1,51 @@
+import { once } from 'node:events';
+import { join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { EXIT, Failure } from '../failure.ts';
+import { hostOf } from '../host.ts';
+import { outputOf } from '../terminal/output.ts';
+
+async function serve(flags: { port?: string; host?: string; data?: string }, command: Command): Promise<void> {
+  const { env, cwd, signal } = hostOf(command);
+  const { result, line, note, paint } = outputOf(command);
+  // The notice is about later releases of the SDK, so a user can do nothing with it.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+  const { optionsFromEnvironment, StartError, startServer } = await import('@throughline/local');
+
+  const start = async (): ReturnType<typeof startServer> =>
+    startServer({
+      ...optionsFromEnvironment({ ...env, PORT: flags.port ?? env.PORT, HOST: flags.host ?? env.HOST }),
+      dataFolder: resolve(cwd, flags.data || env.THROUGHLINE_DATA || '.throughline'),
+    });
+  const server = await start().catch((error: unknown) => {
+    throw error instanceof StartError ? new Failure(error.message, undefined, EXIT.refused) : error;
+  });
+  // Not `once`: npx passes on the Ctrl-C that the terminal has already sent, and the second must not kill.
+  const stopped = signal
+    ? once(signal, 'abort')
+    : new Promise((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));
+
+  const [{ url }, credentials] = [server, join(server.dataFolder, 'credentials.json')];
+  result({ url, credentials }, () => {
+    line('Throughline is listening on ', paint('bold', url));
+    line(`\n  Keys       ${credentials}\n  Reference  ${url}/docs\n  MCP        ${url}/mcp\n`);
+    line(`Next, in another terminal${flags.data ? ' with THROUGHLINE_DATA set to the data folder' : ''}:`);
+    line(paint('cyan', '\n  throughline init\n'));
+    line('Press Ctrl-C to stop.');
+  });
+  if (!signal?.aborted) await stopped;
+  await server.stop();
+  note('Throughline has stopped.');
+  // A call to a receiver that never answers would keep the process alive.
+  if (!signal) process.exit(EXIT.ok);
+}
+
+export function addServe(program: Command): void {
+  program
+    .command('serve')
+    .description('run a server on this machine')
+    .option('--port <number>', 'or PORT; 4700 by default')
+    .option('--host <address>', 'or HOST; 127.0.0.1 by default')
+    .option('--data <folder>', 'or THROUGHLINE_DATA; .throughline by default')
+    .action(serve);
+}

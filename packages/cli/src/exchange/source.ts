@@ -1,0 +1,51 @@
+import { existsSync } from 'node:fs';
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import { Failure } from '../failure.ts';
+import { unlessMissing } from '../settings/files.ts';
+import { type Archive, isArchive, parseArchive } from './archive.ts';
+import { isArchiveFolder, readArchiveFolder } from './archive-folder.ts';
+
+export type Source = { file: string } | { archive: Archive };
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+export function decoded(bytes: Uint8Array, name: string): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    throw new Failure(`${name} is not UTF-8 text.`, 'Save it as UTF-8 (in Excel, "CSV UTF-8") and try again.');
+  }
+}
+
+export function sourceOf(text: string): Source {
+  return isArchive(text) ? { archive: parseArchive(text) } : { file: text };
+}
+
+async function readBacklogMd(folder: string): Promise<Source> {
+  const backlogmd: { path: string; text: string }[] = [];
+  for (const path of (await readdir(folder, { recursive: true })).sort()) {
+    const full = join(folder, path);
+    if (!/\.md$|^config\.ya?ml$/i.test(path) || !(await stat(full)).isFile()) continue;
+    backlogmd.push({ path: path.replaceAll(sep, '/'), text: decoded(await readFile(full), full) });
+  }
+  return { file: JSON.stringify({ backlogmd }) };
+}
+
+function isBacklogMd(folder: string): boolean {
+  const has = (path: string): boolean => existsSync(join(folder, path));
+  return has('tasks') ? !has('tasks/tasks.json') : has('config.yml') && (has('completed') || has('drafts'));
+}
+
+export async function readSource(path: string): Promise<Source> {
+  const found = await stat(path).catch(unlessMissing);
+  if (!found) throw new Failure(`There is no file or folder at ${path}.`);
+  if (!found.isDirectory()) return sourceOf(decoded(await readFile(path), path));
+  if (isArchiveFolder(path)) return { archive: await readArchiveFolder(path) };
+  const backlog = [join(path, 'backlog'), join(path, '.backlog'), path].find(isBacklogMd);
+  if (backlog) return readBacklogMd(backlog);
+  throw new Failure(
+    `${path} is neither a Backlog.md folder, which has tasks/ in it, nor an export.`,
+    'For another tool, name its file: .taskmaster/tasks/tasks.json or .beads/issues.jsonl, say.',
+  );
+}
