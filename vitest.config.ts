@@ -10,6 +10,8 @@ export default defineConfig({
         extends: true,
         test: { name: 'default', include: ['packages/**/*.test.ts', 'test/end-to-end/**/*.test.ts'] },
       },
+      // This installs from the registry, which `npm test` must not need.
+      { extends: true, test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: 600_000 } },
       // These two need `sst install` and moto, which .ci/run provides.
       {
         extends: true,

@@ -67,7 +67,7 @@ export type Operation<Input = unknown, Output = unknown> =
   Command<Input, Output> | Query<Input, Output> | Survey<Input, Output>;
 
 /** What a typed client needs to know of an operation, and the doors do not. `At` is never for one with no route. */
-interface Signature<Name, At, Input, Output> {
+export interface Signature<Name, At, Input, Output> {
   name: Name;
   route?: At;
   input: Input;

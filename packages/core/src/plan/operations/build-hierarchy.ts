@@ -1,48 +1,19 @@
 import { z } from 'zod';
 import { Reference } from '../../kernel/fields.ts';
-import { inDigits, limits } from '../../kernel/limits.ts';
 import { command } from '../../kernel/operation.ts';
 import { quoted, refuseField } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
 import { patched } from '../../kernel/values.ts';
 import { guardNewChildren, guardStatus, rollUpChildren } from '../../work/status.ts';
+import { type Branch, countBranches, Tree } from '../branches.ts';
 import { refuseCycle } from '../cycles.ts';
 import type { Node } from '../model.ts';
-import { LevelName, NodeFields, plainFields } from '../node-fields.ts';
+import { plainFields } from '../node-fields.ts';
 import { putDescribed } from '../node-view.ts';
 import { nodeMaker } from '../planting.ts';
 import { References } from '../references.ts';
 import { checkTitles, Violation } from '../title-check.ts';
 import { childIds, findNode, requireNode, wbsOf } from '../tree.ts';
-
-interface Branch extends NodeFields {
-  title: string;
-  ref?: string | undefined;
-  type?: string | undefined;
-  children?: Branch[] | undefined;
-}
-
-const Branch: z.ZodType<Branch> = NodeFields.extend({
-  title: NodeFields.shape.title.unwrap(),
-  ref: Reference.optional().describe('Your own name for it, for `dependsOn` in this call and for `ids` in the reply.'),
-  type: LevelName.optional(),
-  children: z.lazy(() => z.array(Branch)).optional(),
-}).meta({ id: 'Branch' });
-
-function countBranches(tree: unknown): number {
-  if (!Array.isArray(tree)) return 0;
-  return tree.reduce((count: number, branch) => count + 1 + countBranches(branch?.children), 0);
-}
-
-/** Counted before any branch is checked, so that an oversized tree is refused at once. */
-const Tree = z.preprocess((tree, context) => {
-  if (countBranches(tree) > limits.nodesPerCall) {
-    context.addIssue(
-      `has more than the limit of ${inDigits(limits.nodesPerCall)} nodes a call: build it in parts, with parentId`,
-    );
-  }
-  return tree;
-}, z.array(Branch).min(1));
 
 interface Planted {
   branch: Branch;
