@@ -23,9 +23,9 @@ const NOT_TEXT = new Set(
     ' ',
   ),
 );
-const MOST_FRONT_MATTER = 20_000;
-/** The YAML parser's time goes by marks, not by bytes. An ordinary task has about 25. */
-const MOST_YAML_MARKS = 400_000;
+/** The YAML parser's time goes by punctuation, of which an ordinary task has about 30 marks, and faults cost it most. */
+const MOST_MARKS = { inFile: 1_000, inAll: 500_000 };
+const MOST_UNREAD = 100;
 const MARKERS = /^<!-- [A-Z_:]+:(?:BEGIN|END) -->\n?/gm;
 const naturally = new Intl.Collator('en', { numeric: true }).compare;
 
@@ -59,6 +59,10 @@ function filesOf(text: string): TaskFile[] {
     .sort((a, b) => FOLDERS.indexOf(a.folder) - FOLDERS.indexOf(b.folder) || naturally(a.path, b.path));
 }
 
+function marksIn(frontMatter: string): number {
+  return frontMatter.replace(/[\p{L}\p{M}\p{N} ./_]+|-(?=\w)/gu, '').length;
+}
+
 function parseYaml(text: string): Fields | undefined {
   // With the failsafe schema every value is text, so the id 1.10 does not become 1.1.
   const document = parseDocument(text, {
@@ -84,10 +88,12 @@ function withQuotes(frontMatter: string): string {
 
 function fieldsOf({ path, frontMatter = '' }: TaskFile, warnings: ImportWarning[]): Fields {
   const [, id = path, title = ''] = /^([a-z]+-[\d.]+) - (.*)\.md$/i.exec(path.slice(path.lastIndexOf('/') + 1)) ?? [];
-  const fields = frontMatter.length > MOST_FRONT_MATTER ? undefined : parseYaml(withQuotes(frontMatter));
+  const fields = marksIn(frontMatter) > MOST_MARKS.inFile ? undefined : parseYaml(withQuotes(frontMatter));
   if (fields) return { ...fields, id: textOf(fields.id) || id, title: textOf(fields.title) || title };
   const message = `The front matter of ${quoted(path)} cannot be read as YAML. It is in the description, and the file's name gave the id and title.`;
   warnings.push({ code: 'FRONT_MATTER_UNREAD', message });
+  const unread = warnings.filter(({ code }) => code === 'FRONT_MATTER_UNREAD').length;
+  refuseAbove(unread, MOST_UNREAD, 'files with broken front matter', `Mend their YAML, as in ${quoted(path)}.`);
   return { id, title, front_matter: frontMatter };
 }
 
@@ -112,12 +118,8 @@ export function readBacklogMd(text: string): Backlog {
     if (!isTask) warnings.push({ code: 'SKIPPED', message: `${quoted(path)} is not a task, and was skipped.` });
     return isTask;
   });
-  const marks = files.reduce(
-    (sum, { frontMatter = '' }) =>
-      sum + frontMatter.replace(/[^\n,:?[{&!]|(?<=\d):/g, '').length + frontMatter.split('- ').length,
-    0,
-  );
-  refuseAbove(marks, MOST_YAML_MARKS, 'YAML keys, lines and list entries in one import', 'Import the folder in parts.');
+  const marks = files.reduce((sum, { frontMatter = '' }) => sum + marksIn(frontMatter), 0);
+  refuseAbove(marks, MOST_MARKS.inAll, 'marks of YAML punctuation in one import', 'Import the folder in parts.');
 
   const giveId = idGiver(warnings);
   const ids = new Map<string, string>();

@@ -26,7 +26,7 @@ const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_WITHIN = { rows: 30, characters: 100_000 };
 const MOST_COLUMNS = 5_000;
 /** Empty rows count too. */
-const MOST_ROWS = 4 * limits.nodesPerProject;
+const MOST_ROWS = 2 * limits.nodesPerProject;
 
 export interface Row {
   line: number;

@@ -44,6 +44,15 @@ function statusWord(table: Table, row: Row): string {
   return statusIn(word) === 'done' && statusIn(table.cell(row, 'resolution')) === 'cancelled' ? 'cancelled' : word;
 }
 
+/** A row of totals or units has no title, and so little text that its warning holds all of it. */
+function isWork(table: Table, row: Row, warnings: ImportWarning[]): boolean {
+  if (table.cell(row, 'title') || table.cell(row, 'description')) return true;
+  const text = row.cells.filter(Boolean).join(', ');
+  if (text.length > 80) return true;
+  warnings.push({ code: 'SKIPPED', message: `Line ${row.line} has no title, and was skipped: ${quoted(text)}` });
+  return false;
+}
+
 export function readCsv(text: string, reading: Reading): Backlog {
   const table = new Table(text);
   refuseTooManyRecords(table.rows.length);
@@ -51,27 +60,29 @@ export function readCsv(text: string, reading: Reading): Backlog {
   const giveId = idGiver(warnings);
   const describe = describer(table);
 
-  const records = table.rows.map((row) => {
-    const [title, description] = [table.cell(row, 'title'), describe(row)];
-    const [parent = null] = table.cells(row, 'parent');
-    const externalId = giveId(table.cell(row, 'id') || idFromTitle(reading, parent, title || description));
-    if (row.cells.slice(table.headers.length).some(Boolean)) {
-      const message = `Line ${row.line} has more cells than the header. They are in its description: look for a separator that needs quotes.`;
-      warnings.push({ code: 'EXTRA_CELLS', externalId, message });
-    }
-    const { status, labels } = readStatus(statusWord(table, row), externalId, warnings);
-    const item: WorkItem = {
-      externalId,
-      parent,
-      title,
-      description,
-      status,
-      priority: readPriority(table.cell(row, 'priority'), externalId, warnings),
-      labels: [...labels, ...split(table.cells(row, 'labels'))],
-      dependsOn: [],
-    };
-    return { row, item };
-  });
+  const records = table.rows
+    .filter((row) => isWork(table, row, warnings))
+    .map((row) => {
+      const [title, description] = [table.cell(row, 'title'), describe(row)];
+      const [parent = null] = table.cells(row, 'parent');
+      const externalId = giveId(table.cell(row, 'id') || idFromTitle(reading, parent, title || description));
+      if (row.cells.slice(table.headers.length).some(Boolean)) {
+        const message = `Line ${row.line} has more cells than the header. They are in its description: look for a separator that needs quotes.`;
+        warnings.push({ code: 'EXTRA_CELLS', externalId, message });
+      }
+      const { status, labels } = readStatus(statusWord(table, row), externalId, warnings);
+      const item: WorkItem = {
+        externalId,
+        parent,
+        title,
+        description,
+        status,
+        priority: readPriority(table.cell(row, 'priority'), externalId, warnings),
+        labels: [...labels, ...split(table.cells(row, 'labels'))],
+        dependsOn: [],
+      };
+      return { row, item };
+    });
 
   // A row is named by its id, by Jira's number for it, or by its title, and the first to have a name keeps it.
   const byId = new Map(records.map(({ item }) => [item.externalId, item]));
@@ -82,7 +93,9 @@ export function readCsv(text: string, reading: Reading): Backlog {
       if (name && !byName.has(name)) byName.set(name, item);
     }
   }
-  const named = (name: string): WorkItem | undefined => byId.get(name) ?? byName.get(name.toLowerCase());
+  // A column of numbers with gaps is often saved as 12.0.
+  const named = (name: string): WorkItem | undefined =>
+    byId.get(name) ?? byName.get(name.toLowerCase()) ?? byName.get(name.replace(/\.0$/, ''));
   const idOf = (name: string): string => named(name)?.externalId ?? name;
   const namesIn = (row: Row, column: Column): string[] =>
     table.cells(row, column).flatMap((cell) => (named(cell) ? cell : split([cell])));

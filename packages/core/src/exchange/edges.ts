@@ -2,7 +2,7 @@ import { limits } from '../kernel/limits.ts';
 import { quoted } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
 import { distinct } from '../kernel/values.ts';
-import { childIds } from '../plan/tree.ts';
+import { childIds, lineOf } from '../plan/tree.ts';
 import type { ImportWarning, WorkItem } from './backlog.ts';
 
 /** The nodes that an item's dependencies name. Those that name nothing are dropped. */
@@ -58,6 +58,14 @@ class CycleBreaker {
     private readonly added: ReadonlyMap<string, ReadonlySet<string>>,
   ) {}
 
+  /** An edge between a node and its own ancestor is a cycle alone. It goes first, or a sound edge might go in its place. */
+  dropWithinLines(): void {
+    const isUnder = (id: string, top: string): boolean =>
+      lineOf(this.tx, this.tx.must('node', id)).some((each) => each.id === top);
+    for (const [from, targets] of this.added)
+      for (const to of targets) if (isUnder(from, to) || isUnder(to, from)) this.#drop(from, to);
+  }
+
   clear(nodeId: string): void {
     const path = [this.#moment(nodeId, false)];
     for (let moment = path.at(-1); moment; moment = path.at(-1)) {
@@ -79,7 +87,7 @@ class CycleBreaker {
       const next = moment.left?.at(-1);
       if (next && this.#isAdded(moment, next)) {
         moment.left?.pop();
-        this.dropped.set(moment.id, (this.dropped.get(moment.id) ?? new Set<string>()).add(next.id));
+        this.#drop(moment.id, next.id);
         return;
       }
       moment.state = 'unseen';
@@ -89,6 +97,10 @@ class CycleBreaker {
     throw new Error('the plan had a cycle before this import');
   }
 
+  #drop(from: string, to: string): void {
+    this.dropped.set(from, (this.dropped.get(from) ?? new Set<string>()).add(to));
+  }
+
   #isAdded(from: Moment, to: Moment): boolean {
     return from.isStart && !to.isStart && this.added.get(from.id)?.has(to.id) === true;
   }
@@ -96,7 +108,9 @@ class CycleBreaker {
   #awaitedBy({ id, isStart }: Moment): Moment[] {
     const { parentId, dependsOn } = this.tx.must('node', id);
     const startOf = isStart ? parentId : id;
-    const finishes = (isStart ? dependsOn : childIds(this.tx, id)).map((each) => this.#moment(each, false));
+    const finishes = (
+      isStart ? dependsOn.filter((each) => !this.dropped.get(id)?.has(each)) : childIds(this.tx, id)
+    ).map((each) => this.#moment(each, false));
     return startOf === null ? finishes : [this.#moment(startOf, true), ...finishes];
   }
 
@@ -111,6 +125,7 @@ class CycleBreaker {
 /** Drops, from the edges just added, those that close a cycle. `added` has each node's new dependencies. */
 export function breakCycles(tx: Tx, added: ReadonlyMap<string, ReadonlySet<string>>, warnings: ImportWarning[]): void {
   const breaker = new CycleBreaker(tx, added);
+  breaker.dropWithinLines();
   for (const nodeId of added.keys()) breaker.clear(nodeId);
   for (const [nodeId, targets] of breaker.dropped) {
     const node = tx.must('node', nodeId);

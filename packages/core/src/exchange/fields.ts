@@ -48,6 +48,6 @@ export function withPlainNewlines(text: string): string {
 }
 
 export function splitFrontMatter(text: string): { frontMatter: string | undefined; body: string } {
-  const [whole = '', frontMatter] = /^---[ \t]*\n(?=[\w#"'])([^]*?)\n---[ \t]*(?:\n|$)/.exec(text) ?? [];
+  const [whole = '', frontMatter] = /^---[ \t]*\n(?=[\w#"'])(.*?)\n---[ \t]*(?:\n|$)/s.exec(text) ?? [];
   return { frontMatter, body: text.slice(whole.length) };
 }

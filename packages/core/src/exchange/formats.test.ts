@@ -154,6 +154,11 @@ describe('CSV', () => {
     expect(load(file).unchanged).toBe(2);
   });
 
+  test('a row of totals is skipped with a warning, and a parent saved as 1.0 is found', () => {
+    const { tree, codes } = imported('ID,Title,Parent,Days\n1,Loans,,2\n2,Slip,1.0,3\nTotal,,,5');
+    expect([tree, codes]).toEqual([['1 Loans: todo', '1.1 Slip: todo'], ['SKIPPED']]);
+  });
+
   test('cells past the header are kept, with a warning', () => {
     const { by, codes } = imported('ID,Title\n1,Loans, long ones');
     expect([codes, by.Loans.description]).toEqual([['EXTRA_CELLS'], '- Column 3: long ones']);

@@ -24,7 +24,7 @@ function refuseNonText(file: string): void {
 
 function recogniseJson(text: string): BacklogFormat {
   if (/^\{\s*"backlogmd"\s*:\s*\[/.test(text)) return 'backlogmd';
-  if (text.startsWith('[')) return /"issue_type"\s*:/.test(text) ? 'beads' : 'taskmaster';
+  if (text.startsWith('[')) return /"(?:issue_type|depends_on_id)"\s*:/.test(text) ? 'beads' : 'taskmaster';
   const isLineByLine = /^\{[^\n\r]*\}[ \t]*[\n\r]\s*\{/.test(text);
   return isLineByLine || (!/"tasks"\s*:/.test(text) && /^\{[^\n\r]*"(?:id|title)"/.test(text)) ? 'beads' : 'taskmaster';
 }

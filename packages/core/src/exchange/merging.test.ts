@@ -53,6 +53,16 @@ test('a move that would close a cycle is skipped alone, and made if the edge lea
   expect(outline()).toEqual(['1 Loans', '1.1 Logo', '2 Slip']);
 });
 
+test("a dependency on a node's own parent is dropped, and its sibling's dependency on it stays", () => {
+  const { load, node } = importer();
+  load(
+    ['Loans'],
+    ['Slip', { parent: 'Loans', dependencies: ['Loans'] }],
+    ['Logo', { parent: 'Loans', dependencies: ['Slip'] }],
+  );
+  expect([node('N-2').dependsOn, node('N-3').dependsOn]).toEqual([[], ['N-2']]);
+});
+
 test('a held task gets no child, new or moved', () => {
   const { load, outline, agent } = importer();
   load(['Loans'], ['Slip']);

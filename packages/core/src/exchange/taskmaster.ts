@@ -31,6 +31,11 @@ function tagsOf(file: unknown): Map<string, unknown[]> {
   return tags;
 }
 
+function tagDescription(file: unknown, tag: string): string {
+  const fields = isFields(file) && file[tag];
+  return isFields(fields) && isFields(fields.metadata) ? textOf(fields.metadata.description) : '';
+}
+
 class TagReader {
   constructor(
     private readonly tag: string,
@@ -76,7 +81,8 @@ class TagReader {
 }
 
 export function readTaskMaster(text: string, { tag: onlyTag }: Reading): Backlog {
-  const tags = tagsOf(readJson(text));
+  const file = readJson(text);
+  const tags = tagsOf(file);
   if (onlyTag !== undefined && !tags.has(onlyTag)) {
     refuseFile(
       `The file has no tag ${quoted(onlyTag)}.`,
@@ -93,7 +99,7 @@ export function readTaskMaster(text: string, { tag: onlyTag }: Reading): Backlog
         externalId: top,
         parent: null,
         title: tag,
-        description: '',
+        description: tagDescription(file, tag),
         status: 'todo',
         priority: 'P2',
         labels: [],

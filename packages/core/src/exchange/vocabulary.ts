@@ -45,7 +45,10 @@ const PRIORITY_WORDS: Record<Priority, string[]> = {
 };
 
 function meaningOf<Meaning extends string>(words: Record<Meaning, string[]>, written: string): Meaning | undefined {
-  const word = written.toLowerCase().replace(/[\s_'’-]/g, '');
+  const word = written
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_'’-]|\.0?$/g, '');
   for (const meaning in words) if (words[meaning].includes(word)) return meaning;
   return undefined;
 }
