@@ -44,7 +44,8 @@ test('no control character or override of direction reaches the screen, and JSON
   await owner.patch(`${project}/nodes/N-2`, { title: 'Borrow \u202ea book', description: odd });
   const shown = [await user.run('next'), await user.run(['context', odd]), await user.run([odd])];
   await ask(`How long is a loan? ${odd}`);
-  for (const words of ['tree', 'tree --json', 'map', 'context N-2', 'inbox', 'decisions --status all', 'export']) {
+  await owner.post(`${project}/decisions`, { title: 'Fines', choice: odd });
+  for (const words of ['tree', 'tree --json', 'map', 'context N-2', 'inbox', 'decisions', 'export']) {
     shown.push(await user.run(words));
   }
   for (const { out, err } of shown) {

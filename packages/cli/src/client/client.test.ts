@@ -39,11 +39,11 @@ async function faultyProxy(faults: string[]) {
 
 test('carries fields in the path, the query and the body, and reads JSON, Markdown and pages', async () => {
   const client = await ownersClient(`${server.url}/`);
-  await client.build_hierarchy({ tree: [{ title: 'Borrow a book' }, { title: 'Return a book' }] });
+  await client.build_hierarchy({ tree: [{ title: 'Loans' }, { title: 'Returns' }] });
   await client.update_node({ nodeId: 'N-2', labels: ['a&b=ü'] });
   expect((await client.list_nodes({ label: 'a&b=ü' })).items.map(({ id }) => id)).toEqual(['N-2']);
   expect(await allOf((page) => client.list_nodes({ ...page, limit: 1 }))).toHaveLength(2);
-  expect(await client.get_dev_context({ nodeId: 'N-1', format: 'markdown' })).toContain('Borrow a book');
+  expect(await client.get_dev_context({ nodeId: 'N-1', format: 'markdown' })).toContain('Loans');
 });
 
 test('throws the problem of a refusal, and sends no call whose path would be another', async () => {

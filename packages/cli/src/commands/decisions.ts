@@ -31,6 +31,6 @@ export function addDecisions(program: Command): void {
     .command('decisions')
     .description('show what has been decided')
     .option('--status <status>', 'pending, decided, dismissed, superseded or all')
-    .option('--node <node>', 'only those that bear on this node')
+    .option('--node <node>', 'only those that name this node')
     .action(decisions);
 }

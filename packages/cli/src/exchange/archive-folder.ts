@@ -21,7 +21,14 @@ function safeName(name: string, isTaken = false): string {
 }
 
 function textOf(item: object): string {
-  return `${MARK}\n${YAML.stringify(item, { lineWidth: 0, aliasDuplicateObjects: false })}`;
+  const document = new YAML.Document(item, { aliasDuplicateObjects: false });
+  // The library's blocks and folded quotes lose the spaces of some blank lines. JSON's quotes lose nothing.
+  YAML.visit(document, {
+    Scalar(_key, scalar) {
+      if (typeof scalar.value === 'string' && /^\s/.test(scalar.value)) scalar.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return `${MARK}\n${document.toString({ lineWidth: 0, doubleQuotedAsJSON: true })}`;
 }
 
 /** No two names differ by case alone, which macOS and Windows would take for one file. */

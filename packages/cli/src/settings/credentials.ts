@@ -5,7 +5,7 @@ import { Failure } from '../failure.ts';
 import type { Host } from '../host.ts';
 import { readIfThere, writePrivateFile } from './files.ts';
 
-export const DEFAULT_URL = 'http://127.0.0.1:4700';
+const DEFAULT_URL = 'http://127.0.0.1:4700';
 
 /** Which of a local server's two keys to take. */
 export type Role = 'owner' | 'agent';
