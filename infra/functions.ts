@@ -50,7 +50,12 @@ function lambda(
 
 export const functions = {
   // API Gateway gives up at 30 seconds.
-  api: lambda('api', { timeoutSeconds: 29, environment: { THROUGHLINE_OPERATOR_KEY: operatorKey } }),
+  api: {
+    ...lambda('api', { timeoutSeconds: 29, environment: { THROUGHLINE_OPERATOR_KEY: operatorKey } }),
+    // The pages serve these as files.
+    copyFiles: [{ from: 'packages/web/src/assets', to: 'assets' }],
+    nodejs: { install: ['@mermaid-js/tiny'] },
+  },
   // The stream processor and the sweep both fold, so each must end before the fold's lease does.
   // Lambda writes the stream's dead letters with the function's own role.
   stream: lambda('stream', { timeoutSeconds: 60, sendsTo: [resumeQueue, notifyQueue, deadLetters.Stream] }),

@@ -1,5 +1,5 @@
 import { build } from 'esbuild';
-import { forNode } from './bundling.ts';
+import { copyAssets, forNode } from './bundling.ts';
 
 const FUNCTIONS = ['api', 'stream', 'resume', 'notify', 'sweep'];
 
@@ -11,3 +11,4 @@ await build({
   sourcemap: true,
   logLevel: 'info',
 });
+await copyAssets('dist/functions');

@@ -1,3 +1,5 @@
+import { cp } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from 'esbuild';
 
@@ -18,3 +20,8 @@ export const forNode: BuildOptions = {
     js: "import { createRequire as $createRequire } from 'node:module'; const require = $createRequire(import.meta.url);",
   },
 };
+
+/** The pages read their assets from beside the bundle. */
+export function copyAssets(outdir: string): Promise<void> {
+  return cp(join(root, 'packages/web/src/assets'), resolve(root, outdir, 'assets'), { recursive: true });
+}

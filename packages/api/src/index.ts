@@ -1,1 +1,2 @@
 export { createApp } from './app.ts';
+export { type Problem, problemOf } from './problem.ts';

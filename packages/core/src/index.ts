@@ -1,7 +1,8 @@
 export { runDue } from './due.ts';
 export { eventSchemas } from './events.ts';
+export { paths } from './feed/addresses.ts';
 export { PublicEvent, presentEvent } from './feed/event.ts';
-export { type Actor, OPERATOR, refOf, SYSTEM } from './kernel/actor.ts';
+export { type Actor, OPERATOR, reaches, refOf, SYSTEM } from './kernel/actor.ts';
 export { type Change, Commit, CommitRecord, Head, isChangeOf } from './kernel/commit.ts';
 export { type Endpoint, endpointsOf } from './kernel/endpoint.ts';
 export { fieldsOf, type Parsed, parseInput, type Received } from './kernel/input.ts';
@@ -16,13 +17,20 @@ export type { Sources } from './kernel/sources.ts';
 export { DeliveryView } from './kernel/sources.ts';
 export { State } from './kernel/state.ts';
 export { Tx } from './kernel/tx.ts';
-export { isoTime } from './kernel/values.ts';
+export { counted, isoTime } from './kernel/values.ts';
 export { type Entities, isKind, type Kind, kinds } from './kinds.ts';
 export type { Letter } from './notices/letters.ts';
 export { recipientsOf } from './notices/recipients.ts';
 export { slackMessage } from './notices/wording.ts';
 export { writeLetter } from './notices/write-letter.ts';
-export { type DefinedOperation, operations, subjects } from './operations.ts';
+export {
+  type OperationName,
+  type OperationsByName,
+  type OutputOf,
+  operations,
+  operationsByName,
+  subjects,
+} from './operations.ts';
 export { openProject } from './plan/opening.ts';
 export { pendingResume, receiveResume } from './questions/operations/resuming.ts';
 export {
@@ -31,7 +39,7 @@ export {
   findProject,
   type Identity,
   identify,
-  identifyMember,
+  identifyByPass,
   refuseKey,
   refuseSuspended,
   requireProject,
@@ -40,6 +48,7 @@ export { getRights } from './tenancy/operations/rights.ts';
 export { disableWebhook } from './tenancy/operations/webhooks.ts';
 export { type Pass, readPass } from './tenancy/passes.ts';
 export { mayEverCall, type Rights } from './tenancy/rights.ts';
+export { COOKIE_SECONDS, cookieByKey, cookieByLink, requestSignIn } from './tenancy/signing-in.ts';
 export { subscribersOf } from './tenancy/subscriptions.ts';
 export { isAllowedTarget } from './tenancy/targets.ts';
 export { TENANT_ID_LENGTH, TENANT_PREFIX, tenantOfToken } from './tenancy/tokens.ts';

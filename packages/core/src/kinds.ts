@@ -21,7 +21,7 @@ import {
 } from './plan/model.ts';
 import { Question, Reply } from './questions/model.ts';
 import { Epitaph, ImportedHistory } from './recall/model.ts';
-import { Agent, Key, Member, ProjectEntry, SignUp, Tenant, Webhook } from './tenancy/model.ts';
+import { Agent, Key, Member, ProjectEntry, SignIn, SignUp, Tenant, Webhook } from './tenancy/model.ts';
 import { Session, Trail } from './work/model.ts';
 
 /** All that is stored. A name is part of its items' keys, so it never changes. */
@@ -30,6 +30,7 @@ const definitions = {
 
   tenant: outline(Tenant),
   signUp: outline(SignUp, { dueAt: ({ expiresAt }) => expiresAt }),
+  signIn: outline(SignIn),
   member: outline(Member),
   agent: outline(Agent),
   key: outline(Key),

@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import * as decisions from './decisions/operations/index.ts';
 import * as discovery from './discovery/operations/index.ts';
 import * as exchange from './exchange/operations/index.ts';
@@ -25,8 +26,21 @@ const defined = {
 };
 
 /** Any one of the operations, with its own name and schemas. */
-export type DefinedOperation = (typeof defined)[keyof typeof defined][number];
+type DefinedOperation = (typeof defined)[keyof typeof defined][number];
 
 export const subjects: Record<string, readonly Operation[]> = defined;
 
 export const operations: readonly Operation[] = Object.values(subjects).flat();
+
+export type OperationsByName = {
+  [Each in DefinedOperation as [NonNullable<Each['route']>] extends [never] ? never : Each['name']]: Each;
+};
+
+export type OperationName = keyof OperationsByName;
+
+export type OutputOf<Name extends OperationName> = Awaited<ReturnType<OperationsByName[Name]['rule']>>;
+
+/** The checker cannot follow a list into an object, so it is told that each name has its own operation. */
+export const operationsByName = z
+  .custom<{ [Name in OperationName]: Operation<unknown, OutputOf<Name>> }>()
+  .parse(Object.fromEntries(operations.map((operation) => [operation.name, operation])));

@@ -1,5 +1,5 @@
-import { createApp } from '@throughline/api';
 import { consume, Processor, sweep } from '@throughline/pipeline';
+import { createSite } from '@throughline/web';
 import type { DynamoDBBatchResponse, DynamoDBStreamEvent, SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { type Connections, createServices } from './services.ts';
 import type { Settings } from './settings.ts';
@@ -17,7 +17,7 @@ export interface Handlers {
 /** All five functions in one process, sharing one cache. */
 export function createHandlers(settings: Settings, connections: Connections): Handlers {
   const services = createServices(settings, connections);
-  const app = createApp(services.instance, services.log);
+  const app = createSite(services.instance, services.log);
   const processor = new Processor(services, settings.ignoreLeasesBefore);
   return {
     api: async (request) => app.fetch(request),

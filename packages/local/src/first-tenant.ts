@@ -20,3 +20,11 @@ export async function createFirstTenant(api: Api, url: string, operatorKey: stri
   const { key: agentKey } = await post(ownerKey, '/v1/keys', { principalId: agent.id, name: 'First key' }, WithKey);
   return { ownerKey, agentKey };
 }
+
+/** Null if the owner's first key has since been revoked: they then sign in as anyone does. */
+export async function ownersSignInLink(api: Api, url: string, ownerKey: string): Promise<string | null> {
+  const response = await api(
+    new Request(`${url}/v1/me/sign-in-links`, { method: 'POST', headers: { authorization: `Bearer ${ownerKey}` } }),
+  );
+  return response.ok ? z.object({ url: z.string() }).parse(await response.json()).url : null;
+}

@@ -10,7 +10,7 @@ try {
   const server = await startServer(optionsFromEnvironment(process.env));
   // Not `once`: npm passes on the Ctrl-C that the terminal has already sent, and the second must not kill.
   const signalled = new Promise((resolve) => process.on('SIGINT', resolve).on('SIGTERM', resolve));
-  console.log(welcome(server));
+  console.log(welcome(server, await server.signInLink()));
   await signalled;
   await server.stop();
   console.log('Throughline has stopped.');

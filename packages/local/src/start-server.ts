@@ -1,10 +1,12 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SQSClient } from '@aws-sdk/client-sqs';
 import type { Handlers } from '@throughline/functions';
 import { type Credentials, ensureCredentials } from './data-folder/credentials.ts';
 import { ensureSecrets } from './data-folder/secrets.ts';
 import { startEngines } from './engines/start-engines.ts';
-import { createFirstTenant } from './first-tenant.ts';
+import { createFirstTenant, ownersSignInLink } from './first-tenant.ts';
 import { listen } from './http-server.ts';
 import { localMail } from './mail.ts';
 import { type ServerOptions, withDefaults } from './options.ts';
@@ -20,6 +22,8 @@ export interface Server {
   /** The data folder's absolute path. */
   dataFolder: string;
   credentials: Credentials;
+  /** A link that signs the first owner in, once, within 15 minutes. */
+  signInLink(): Promise<string | null>;
   stop(): Promise<void>;
 }
 
@@ -57,6 +61,9 @@ export function startServer(options: ServerOptions = {}): Promise<Server> {
     teardown.add(http.stop);
     const { url } = http;
     const { secret, operatorKey } = await ensureSecrets(dataFolder);
+
+    // The folder holds keys, and often sits in a repository.
+    await writeFile(join(dataFolder, '.gitignore'), '*\n', { flag: 'wx' }).catch(() => undefined);
 
     const stream = startStream((event) => handlers.stream(event), report('The stream processor'));
     triggers.push(stream);
@@ -96,6 +103,11 @@ export function startServer(options: ServerOptions = {}): Promise<Server> {
       schedule(handlers.sweep, sweepSeconds, report('The sweep')),
     );
     http.serve(handlers.api);
-    return { url, dataFolder, credentials };
+    return {
+      url,
+      dataFolder,
+      credentials,
+      signInLink: () => ownersSignInLink(handlers.api, url, credentials.ownerKey),
+    };
   });
 }

@@ -1,11 +1,12 @@
 import { credentialsPath } from './data-folder/credentials.ts';
 import type { Server } from './start-server.ts';
 
-/** What to do next. It points at the keys and shows none, since a terminal's output often ends up in a log. */
-export function welcome({ url, dataFolder }: Pick<Server, 'url' | 'dataFolder'>): string {
+/** What to do next. It points at the keys and shows none, since output often ends up in a log. The link soon expires. */
+export function welcome({ url, dataFolder }: Pick<Server, 'url' | 'dataFolder'>, signInLink?: string | null): string {
   const credentials = credentialsPath(dataFolder);
   return `Throughline is listening on ${url}
 
+  Sign in    ${signInLink ?? `${url}/app`}
   Keys       ${credentials}
   Reference  ${url}/docs
 

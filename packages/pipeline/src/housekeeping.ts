@@ -1,16 +1,20 @@
 import type { Commit, State } from '@throughline/core';
-import { closeSpace, eachInParallel, type Instance, type SpaceId, setTimer } from '@throughline/store';
+import { closeSpace, eachInParallel, fileAddress, type Instance, type SpaceId, setTimer } from '@throughline/store';
 
-/** Acts on what a tenant's commits ask of whole spaces: that they be erased, or rebuilt. */
+/** Acts on what a tenant's commits ask beyond its own space: addresses to file, and spaces to erase or rebuild. */
 export async function keepHouse(
   instance: Instance,
   space: SpaceId,
   commits: readonly Commit[],
   state: State,
 ): Promise<void> {
-  const deleted = commits
-    .flatMap(({ changes }) => changes)
-    .filter(({ kind, entity }) => kind === 'projectEntry' && !entity);
+  const changes = commits.flatMap((commit) => commit.changes);
+  const memberIds = new Set(changes.filter(({ kind }) => kind === 'member').map(({ id }) => id));
+  await eachInParallel([...memberIds], (memberId) =>
+    fileAddress(instance, { tenantId: space.tenantId, memberId }, state.get('member', memberId)?.email ?? null),
+  );
+
+  const deleted = changes.filter(({ kind, entity }) => kind === 'projectEntry' && !entity);
   await eachInParallel(deleted, ({ id }) => closeSpace(instance, { ...space, projectId: id }));
 
   for (const { type, id } of commits.flatMap(({ events }) => events)) {

@@ -2,7 +2,7 @@ import {
   findProject,
   type Identity,
   identify,
-  identifyMember,
+  identifyByPass,
   type Operation,
   type Reader,
   type Received,
@@ -19,29 +19,31 @@ export interface Credential {
   identify(tenant: Reader): Identity;
 }
 
-const CARD_OPERATIONS = ['get_question', 'answer_question'];
+const CARD_OPERATIONS = ['get_question', 'get_question_card', 'answer_question'];
 
 export function byKey({ environment, now }: Instance, key: string): Credential {
   const hash = environment.hash(key);
   return { tenantId: tenantOfToken(key) ?? refuseKey(), identify: (tenant) => identify(tenant, hash, now()) };
 }
 
-/** The pass in an email's link lets its reader answer that question, and nothing else. */
+/** A cookie's pass stands for its member. That in an email's link lets its reader answer that question, and nothing else. */
 export function byPass(
   { environment, now }: Instance,
   token: string,
   { name }: Operation,
   call: Received & { project?: string | undefined },
 ): Credential {
-  const { tenantId, memberId, card } = readPass(environment, token, now()) ?? refuseKey();
+  const pass = readPass(environment, token, now()) ?? refuseKey();
+  const { tenantId, card } = pass;
   return {
     tenantId,
     identify(tenant) {
+      if (!card) return identifyByPass(tenant, pass, now());
       const isItsQuestion =
         findProject(tenant, call.project ?? '')?.id === card.projectId && call.input.questionId === card.questionId;
       if (!isItsQuestion || !CARD_OPERATIONS.includes(name))
         refuse('FORBIDDEN', 'This link reaches one question, and nothing else.', { hint: 'Sign in to do more.' });
-      return identifyMember(tenant, memberId);
+      return identifyByPass(tenant, pass, now());
     },
   };
 }

@@ -1,3 +1,4 @@
+export { fileAddress, membersAt } from './address-book.ts';
 export type { Call, Caller } from './admission.ts';
 export { eachInParallel } from './batches.ts';
 export { readCheckpoint } from './checkpoint.ts';

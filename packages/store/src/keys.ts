@@ -99,3 +99,11 @@ export function meterPartition(tenantId: string): string {
 export function meterKey(tenantId: string, sk: string): Key {
   return { pk: meterPartition(tenantId), sk };
 }
+
+export function addressPartition(hash: string): string {
+  return `EMAIL#${segment(hash)}`;
+}
+
+export function addressKey(hash: string, { tenantId, memberId }: { tenantId: string; memberId: string }): Key {
+  return { pk: addressPartition(hash), sk: `${segment(tenantId)}#${segment(memberId)}` };
+}

@@ -1,4 +1,4 @@
-import type { DefinedOperation } from '@throughline/core';
+import type { OperationName, OperationsByName, OutputOf } from '@throughline/core';
 import type { z } from 'zod';
 
 export interface ClientOptions {
@@ -19,11 +19,7 @@ export interface CallOptions {
   project?: string;
 }
 
-type ByName = {
-  [Each in DefinedOperation as [NonNullable<Each['route']>] extends [never] ? never : Each['name']]: Each;
-};
-
-export type OperationName = keyof ByName;
+export type { OperationName, OutputOf };
 
 /** A schema that is declared as a plain `ZodType` does not say that its field may be left out. */
 type Omissible<Fields> = { [Name in keyof Fields as undefined extends Fields[Name] ? never : Name]: Fields[Name] } & {
@@ -34,10 +30,8 @@ type SchemaInput<Schema> = Schema extends { shape: infer Shape }
   ? Omissible<{ -readonly [Name in keyof Shape]: z.input<Shape[Name]> }>
   : never;
 
-export type InputOf<Name extends OperationName> = SchemaInput<ByName[Name]['input']> &
-  (ByName[Name] extends { type: 'command' } ? { expectedVersion?: number } : unknown);
-
-export type OutputOf<Name extends OperationName> = Awaited<ReturnType<ByName[Name]['rule']>>;
+export type InputOf<Name extends OperationName> = SchemaInput<OperationsByName[Name]['input']> &
+  (OperationsByName[Name] extends { type: 'command' } ? { expectedVersion?: number } : unknown);
 
 type Method<Name extends OperationName> =
   Record<never, never> extends InputOf<Name>

@@ -26,9 +26,10 @@ async function serve(flags: { port?: string; host?: string; data?: string }, com
     : new Promise((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));
 
   const [{ url }, credentials] = [server, join(server.dataFolder, 'credentials.json')];
+  const signIn = (await server.signInLink()) ?? `${url}/app`;
   result({ url, credentials }, () => {
     line('Throughline is listening on ', paint('bold', url));
-    line(`\n  Keys       ${credentials}\n  Reference  ${url}/docs\n  MCP        ${url}/mcp\n`);
+    line(`\n  Sign in    ${signIn}\n  Keys       ${credentials}\n  Reference  ${url}/docs\n  MCP        ${url}/mcp\n`);
     line(`Next, in another terminal${flags.data ? ' with THROUGHLINE_DATA set to the data folder' : ''}:`);
     line(paint('cyan', '\n  throughline init\n'));
     line('Press Ctrl-C to stop.');

@@ -1,9 +1,13 @@
-interface Addresses {
-  card(pass: string): string;
-  join(token: string): string;
-}
-
-/** Where the links in emails lead. */
-export function addresses(publicUrl: string): Addresses {
-  return { card: (pass) => `${publicUrl}/card/${pass}`, join: (token) => `${publicUrl}/join/${token}` };
-}
+/** Where things are on the pages. Events, emails and the pages themselves all link through this. */
+export const paths = {
+  inbox: '/app',
+  settings: '/app/settings',
+  projects: '/app/projects',
+  signIn: '/app/sign-in',
+  project: (slug: string, page = 'plan'): string => `/app/p/${slug}/${page}`,
+  node: (slug: string, id: string): string => `/app/p/${slug}/nodes/${id}`,
+  question: (slug: string, id: string): string => `/app/p/${slug}/questions/${id}`,
+  card: (pass: string): string => `/app/card/${pass}`,
+  /** For an invitation, a sign-up and a sign-in alike. */
+  link: (token: string): string => `/app/link/${token}`,
+};

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { CommitRecord, RecordedEvent } from '../kernel/commit.ts';
 import { ActorRef, Timestamp } from '../kernel/fields.ts';
 import { isoTime } from '../kernel/values.ts';
+import { paths } from './addresses.ts';
 
 export const PublicEvent = z
   .object({
@@ -23,11 +24,13 @@ export interface Scene {
   project: string | null;
 }
 
-function pageOf({ publicUrl, project }: Scene, { questionId, nodeId }: RecordedEvent['data']): string {
-  if (project === null) return `${publicUrl}/v1/me`;
-  const home = `${publicUrl}/v1/projects/${project}`;
-  if (typeof questionId === 'string') return `${home}/questions/${questionId}`;
-  return typeof nodeId === 'string' ? `${home}/nodes/${nodeId}` : home;
+function pageOf(project: string | null, { type, data: { questionId, nodeId } }: RecordedEvent): string {
+  if (project === null) return paths.settings;
+  if (typeof questionId === 'string') return paths.question(project, questionId);
+  if (/^(session\.|gate\.|task\.blocked)/.test(type)) return paths.project(project, 'work');
+  if (/^(decision|impact)\./.test(type)) return paths.project(project, 'decisions');
+  if (type.startsWith('discovery.')) return paths.project(project, 'discovery');
+  return typeof nodeId === 'string' && type !== 'node.deleted' ? paths.node(project, nodeId) : paths.project(project);
 }
 
 export function presentEvent(
@@ -42,7 +45,7 @@ export function presentEvent(
     sequence,
     project: scene.project,
     actor,
-    url: pageOf(scene, data),
+    url: scene.publicUrl + pageOf(scene.project, { id, type, data }),
     data,
   };
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { addresses } from '../feed/addresses.ts';
+import { paths } from '../feed/addresses.ts';
 import type { PublicEvent } from '../feed/event.ts';
 import type { Look } from '../kernel/look.ts';
 import { counted } from '../kernel/values.ts';
@@ -8,6 +8,7 @@ import { mayAnswer } from '../questions/answerers.ts';
 import type { Question } from '../questions/model.ts';
 import type { Member } from '../tenancy/model.ts';
 import { issuePass } from '../tenancy/passes.ts';
+import { signInLink } from '../tenancy/signing-in.ts';
 import { tenantOf } from '../tenancy/tenants.ts';
 import { derivedToken } from '../tenancy/tokens.ts';
 import { questionCalledTo } from './recipients.ts';
@@ -30,7 +31,7 @@ function oneLine(text: string): string {
 }
 
 function aboutQuestion(look: Look, { type }: PublicEvent, question: Question, reader: Member): Content {
-  const { tenantId, projectId } = look.occasion;
+  const { id: projectId, slug: project } = projectOf(look);
   const wish = { question: 'an answer', context: 'a better description', approval: 'your approval' }[question.kind];
   const options = question.options.map(
     ({ label, description, recommended }) =>
@@ -38,14 +39,14 @@ function aboutQuestion(look: Look, { type }: PublicEvent, question: Question, re
   );
   const pass = issuePass(
     look,
-    { tenantId, memberId: reader.id, card: { projectId: projectId ?? '', questionId: question.id } },
+    { memberId: reader.id, keyId: null, card: { project, projectId, questionId: question.id } },
     CARD_SECONDS,
   );
   return [
     `${type.endsWith('.reminded') ? 'Still open: ' : ''}${question.text}`,
     `${oneLine(question.askedBy.name)} is waiting for ${wish}:`,
     ...[question.text, question.context, options.join('\n')].filter(Boolean).map(quote),
-    `Answer here. The link is yours alone, for this question, for seven days:\n${addresses(look.environment.publicUrl).card(pass)}`,
+    `Answer here. The link is yours alone, for this question, for seven days:\n${look.environment.publicUrl + paths.card(pass)}`,
   ];
 }
 
@@ -85,9 +86,19 @@ function invitation(look: Look, { actor }: PublicEvent, { invitation: pending, r
   const invites = `${oneLine(actor.name)} invited you to ${oneLine(tenantOf(look).name)} on Throughline, with the role ${role}.`;
   // Whoever invites also gets the token, so the address's owner must hear if it was used before this was sent.
   const next = pending
-    ? `The link works once, for seven days:\n${addresses(look.environment.publicUrl).join(derivedToken(look, 'inv', pending.seed))}`
+    ? `The link works once, for seven days:\n${look.environment.publicUrl + paths.link(derivedToken(look, 'inv', pending.seed))}`
     : 'The invitation has already been accepted. If that was not you, tell them.';
   return ['Your invitation to Throughline', invites, next];
+}
+
+function signIn(look: Look, _: PublicEvent, reader: Member): Content | null {
+  const offer = look.get('signIn', reader.id);
+  if (!offer || offer.keyId !== null || look.hasPassed(offer.expiresAt)) return null;
+  return [
+    `Sign in to ${tenantOf(look).name}`,
+    `This link works once, for 15 minutes:\n${signInLink(look, offer)}`,
+    'If you did not ask for it, do nothing.',
+  ];
 }
 
 function notice(look: Look, event: PublicEvent, reader: Member): Content | null {
@@ -110,7 +121,7 @@ function notice(look: Look, event: PublicEvent, reader: Member): Content | null 
 function signUpLetter(look: Look): Letter | null {
   const [request] = look.all('signUp');
   if (!request) return null;
-  const link = addresses(look.environment.publicUrl).join(derivedToken(look, 'new', request.id));
+  const link = look.environment.publicUrl + paths.link(derivedToken(look, 'new', request.id));
   const text = `Someone asked for a Throughline tenant with this address. If it was you, follow this link within a day:\n${link}\n\nIf not, do nothing.\n`;
   return { to: request.owner.email, subject: 'Confirm your Throughline sign-up', text };
 }
@@ -119,7 +130,8 @@ function signUpLetter(look: Look): Letter | null {
 export function letterFor(look: Look, event: PublicEvent, memberId: string): Letter | null {
   if (event.type === 'tenant.requested') return signUpLetter(look);
   const reader = look.tenant.get('member', memberId);
-  const content = reader && (event.type === 'member.invited' ? invitation : notice)(look, event, reader);
+  const write = { 'member.invited': invitation, 'member.sign_in_requested': signIn }[event.type] ?? notice;
+  const content = reader && write(look, event, reader);
   if (!reader || !content) return null;
   const [subject, ...paragraphs] = content;
   return { to: reader.email, subject: oneLine(subject), text: `${paragraphs.join('\n\n')}\n` };

@@ -33,7 +33,7 @@ function firstToTell(look: Look, named: readonly string[], agentId: string, ques
 export function recipientsOf(look: Look, event: PublicEvent): string[] {
   const { type, data, actor } = event;
   if (type === 'tenant.requested') return ['owner'];
-  if (type === 'member.invited') return [String(data.memberId)];
+  if (type === 'member.invited' || type === 'member.sign_in_requested') return [String(data.memberId)];
   if (type === 'webhook.disabled') return membersWith(look, 'admin');
   if (type === 'task.blocked' || type === 'impact.detected')
     return firstToTell(look, policyOf(look).answerers, actor.id);

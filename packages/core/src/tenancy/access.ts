@@ -4,6 +4,7 @@ import type { Index, Reader } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
 import { isoTime } from '../kernel/values.ts';
 import type { Principal, ProjectEntry } from './model.ts';
+import type { Pass } from './passes.ts';
 
 const keysByHash: Index<'key'> = { kind: 'key', keys: ({ hash }) => [hash] };
 const projectsBySlug: Index<'projectEntry'> = { kind: 'projectEntry', keys: ({ slug }) => [slug] };
@@ -41,8 +42,9 @@ export function refuseKey(): never {
   });
 }
 
-export function identifyMember(tenant: Reader, memberId: string): Identity {
-  return { principal: tenant.get('member', memberId) ?? refuseKey(), keyId: null };
+export function identifyByPass(tenant: Reader, { memberId, keyId }: Pass, now: number): Identity {
+  if (keyId !== null) return identify(tenant, tenant.get('key', keyId)?.hash ?? refuseKey(), now);
+  return { principal: tenant.get('member', memberId) ?? refuseKey(), keyId };
 }
 
 export function refuseSuspended(tenant: Reader, tenantId: string): void {

@@ -14,6 +14,7 @@ export const tenancyEvents = {
   'tenant.deleted': z.object({}).describe('The tenant was deleted.'),
   'member.invited': member.extend({ role: z.string() }).describe('A person was invited.'),
   'member.joined': member.describe('A person accepted their invitation.'),
+  'member.sign_in_requested': member.describe('A sign-in link was asked for, to be emailed.'),
   'member.updated': member.extend({ fields }).describe("A member's name or roles changed."),
   'member.removed': member.extend({ transferTo: z.string().nullable() }).describe('A member was removed.'),
   'agent.created': agent.extend({ ownerId: z.string() }).describe('An agent was registered.'),

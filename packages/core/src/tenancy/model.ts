@@ -21,6 +21,15 @@ export const SignUp = z.object({
   expiresAt: Timestamp,
 });
 
+/** A member's one sign-in link, under their id. A cookie that comes of it ends with the key that made it, if one did. */
+export const SignIn = z.object({
+  ...entityFields,
+  seed: z.string(),
+  keyId: z.string().nullable(),
+  expiresAt: Timestamp,
+});
+export type SignIn = z.output<typeof SignIn>;
+
 const principalFields = {
   ...entityFields,
   name: z.string(),

@@ -3,12 +3,16 @@ import type { Environment, Look } from '../kernel/look.ts';
 
 const SIGNATURE_LENGTH = 32;
 
-/** A signed statement of who someone is, kept nowhere. It ends with its member, since they are looked up on each use. */
+/**
+ * A signed statement of who someone is, kept nowhere: a cookie, or the token in an email's link to a card.
+ * Its member and its key are looked up on each use, so it ends with them.
+ */
 const Pass = z.object({
   tenantId: z.string(),
   memberId: z.string(),
-  /** The one question that it reaches. */
-  card: z.object({ projectId: z.string(), questionId: z.string() }),
+  keyId: z.string().nullable(),
+  /** If set, the one question that it reaches. */
+  card: z.object({ project: z.string(), projectId: z.string(), questionId: z.string() }).optional(),
   expiresAt: z.number(),
 });
 export type Pass = z.output<typeof Pass>;
@@ -18,11 +22,13 @@ function signature({ derive }: Environment, payload: string): string {
 }
 
 export function issuePass(
-  { environment, now }: Pick<Look, 'environment' | 'now'>,
-  pass: Omit<Pass, 'expiresAt'>,
+  { environment, now, occasion }: Look,
+  pass: Omit<Pass, 'tenantId' | 'expiresAt'>,
   seconds: number,
 ): string {
-  const payload = Buffer.from(JSON.stringify({ ...pass, expiresAt: now + seconds * 1000 })).toString('base64url');
+  const payload = Buffer.from(
+    JSON.stringify({ ...pass, tenantId: occasion.tenantId, expiresAt: now + seconds * 1000 }),
+  ).toString('base64url');
   return `${payload}.${signature(environment, payload)}`;
 }
 

@@ -46,7 +46,7 @@ export function foundTenant(tx: Tx, { name, owner: person }: z.output<typeof Fou
 
 /** The pipeline sees the tenant and its projects go, and erases their spaces. */
 export function dissolveTenant(tx: Tx): void {
-  for (const kind of ['key', 'agent', 'member', 'webhook', 'projectEntry', 'signUp', 'tenant'] as const) {
+  for (const kind of ['key', 'agent', 'member', 'webhook', 'projectEntry', 'signUp', 'signIn', 'tenant'] as const) {
     for (const { id } of [...tx.all(kind)]) tx.delete(kind, id);
   }
   tx.emit('tenant.deleted', {});

@@ -4,6 +4,7 @@ export * from './delete-node.ts';
 export * from './delete-project.ts';
 export * from './diagrams.ts';
 export * from './docs.ts';
+export * from './list-branch.ts';
 export * from './move-node.ts';
 export * from './nodes.ts';
 export * from './project-context.ts';

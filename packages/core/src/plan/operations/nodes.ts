@@ -33,16 +33,18 @@ export const listNodes = query({
     release: Reference.optional().describe("The release that it is worked in: its own, or its nearest ancestor's."),
     assignee: Reference.optional(),
     label: Reference.optional(),
+    atGate: z.boolean().optional(),
     ...pageFields,
   }),
   output: pageOf(NodeView),
-  rule(look, { parentId, under, status, release, assignee, label, ...page }) {
+  rule(look, { parentId, under, status, release, assignee, label, atGate, ...page }) {
     const [parent, top] = [parentId, under].map((reference) => reference && requireNode(look, reference).id);
     const releaseId = release && requireRelease(look, release).id;
     const matches = (node: Node): boolean =>
       (!parent || node.parentId === parent) &&
       (!status || node.status === status) &&
       (!assignee || node.assignee === assignee) &&
+      (atGate === undefined || atGate === (node.gate !== null)) &&
       (!label || node.labels.some((each) => sameText(each, label))) &&
       (!releaseId || releaseOf(look, node) === releaseId);
     return paginate(look, page, {

@@ -5,6 +5,7 @@ export * from './keys.ts';
 export * from './members.ts';
 export * from './operator.ts';
 export * from './rights.ts';
+export * from './sign-in-link.ts';
 export * from './sign-up.ts';
 export * from './tenants.ts';
 export * from './webhooks.ts';

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { Reference } from '../../kernel/fields.ts';
+import { query } from '../../kernel/operation.ts';
+import { pageFields, pageOf, paginate } from '../../kernel/page.ts';
+import { NodeView } from '../node-view.ts';
+import { childIds, childrenOf, requireNode, wbsOf } from '../tree.ts';
+
+export const listBranch = query({
+  name: 'list_branch',
+  summary: 'List one level of the tree, in brief: the top, or the children of `parentId`.',
+  route: 'GET /v1/projects/{project}/branch',
+  allow: { role: 'guest' },
+  input: z.strictObject({ parentId: Reference.optional(), ...pageFields }),
+  output: pageOf(
+    NodeView.pick({ id: true, wbs: true, title: true, status: true, release: true }).extend({ children: z.int() }),
+  ),
+  rule: (look, { parentId, ...page }) =>
+    paginate(look, page, {
+      items: childrenOf(look, parentId === undefined ? null : requireNode(look, parentId).id),
+      keyOf: ({ rank }) => rank,
+      present(node) {
+        const { id, title, status, release } = node;
+        return { id, wbs: wbsOf(look, node), title, status, release, children: childIds(look, id).length };
+      },
+    }),
+});

@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { targetsOf } from '../../decisions/affects.ts';
+import { decisionsByTarget, findDecision, newestFirst } from '../../decisions/decisions.ts';
+import { Decision } from '../../decisions/model.ts';
+import { Reference } from '../../kernel/fields.ts';
+import type { Look } from '../../kernel/look.ts';
+import { query } from '../../kernel/operation.ts';
+import { distinct } from '../../kernel/values.ts';
+import { descriptionOf } from '../../plan/node-view.ts';
+import { lineOf } from '../../plan/tree.ts';
+import { isApplicable } from '../edits.ts';
+import { workBehind } from '../inbox.ts';
+import { similarTo } from '../likeness.ts';
+import type { Edit, Question } from '../model.ts';
+import { sessionsByAwaited } from '../pausing.ts';
+import { presentQuestion, QuestionView } from '../question-view.ts';
+import { requireQuestion } from '../questions.ts';
+
+const FEW = 5;
+
+const Preview = z.object({
+  optionId: z.string(),
+  target: z.string(),
+  was: z.string(),
+  now: z.string(),
+  isSkipped: z.boolean(),
+});
+
+function previewsOf(look: Look, edit: Edit): Pick<z.output<typeof Preview>, 'target' | 'was' | 'now'>[] {
+  if ('nodeId' in edit) {
+    const node = look.get('node', edit.nodeId);
+    return [
+      { target: `${edit.nodeId} description`, was: node ? descriptionOf(look, node) : '', now: edit.description },
+    ];
+  }
+  const fields = look.get('requirement', edit.requirementId)?.fields ?? {};
+  const inWords = (value: string | string[] | null | undefined): string => [value ?? ''].flat().join('\n');
+  return Object.entries(edit.fields).map(([name, value]) => ({
+    target: `${edit.requirementId} ${name}`,
+    was: inWords(fields[name]),
+    now: inWords(value),
+  }));
+}
+
+function decisionsBearingOn(look: Look, question: Question): Decision[] {
+  const lines = look.getMany('node', question.affects.nodes).flatMap((node) => lineOf(look, node).map(({ id }) => id));
+  const named = [...lines, ...targetsOf(question)].flatMap((target) =>
+    look.ids(decisionsByTarget, target).slice(0, FEW),
+  );
+  const ids = distinct([...similarTo(look, question.text).map(({ id }) => id), ...named]).filter(
+    (id) => id !== question.decisionId,
+  );
+  return look.getMany('decision', ids).sort(newestFirst).slice(0, FEW);
+}
+
+export const getQuestionCard = query({
+  name: 'get_question_card',
+  summary: 'Read a question with all that a person needs to answer it: what waits, earlier decisions, and its edits.',
+  route: 'GET /v1/projects/{project}/questions/{questionId}/card',
+  allow: { role: 'guest' },
+  input: z.strictObject({ questionId: Reference }),
+  output: z.object({
+    question: QuestionView,
+    nodes: z.array(z.object({ id: z.string(), title: z.string() })),
+    blockedTasks: z.int(),
+    waitingSessionIds: z.array(z.string()),
+    earlierDecisions: z.array(Decision),
+    previews: z.array(Preview).describe("Each option's edits, against the spec as it is now."),
+    decision: Decision.nullable().describe('Once it is closed.'),
+  }),
+  rule(look, { questionId }) {
+    const question = requireQuestion(look, questionId);
+    const isOpen = question.status === 'open';
+    const previews = (isOpen ? question.options : []).flatMap(({ id: optionId, edits }) =>
+      edits.flatMap((edit) =>
+        previewsOf(look, edit).map((preview) => ({ optionId, ...preview, isSkipped: !isApplicable(look, edit) })),
+      ),
+    );
+    return {
+      question: presentQuestion(look, question),
+      nodes: look.getMany('node', question.affects.nodes.slice(0, FEW)).map(({ id, title }) => ({ id, title })),
+      blockedTasks: workBehind(look, questionId),
+      waitingSessionIds: [...look.ids(sessionsByAwaited, questionId)],
+      earlierDecisions: decisionsBearingOn(look, question),
+      previews,
+      decision: isOpen || question.decisionId === null ? null : (findDecision(look, question.decisionId) ?? null),
+    };
+  },
+});

@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { paths } from '../feed/addresses.ts';
+import { Reference } from '../kernel/fields.ts';
+import type { Look } from '../kernel/look.ts';
+import { command, query } from '../kernel/operation.ts';
+import { refuse } from '../kernel/refusal.ts';
+import type { Tx } from '../kernel/tx.ts';
+import type { SignIn } from './model.ts';
+import { issuePass } from './passes.ts';
+import { derivedToken, isDerivedToken, tenantOfToken } from './tokens.ts';
+
+const LINK_SECONDS = 15 * 60;
+const SECONDS_BETWEEN_EMAILS = 60;
+export const COOKIE_SECONDS = 30 * 86_400;
+
+const Cookie = z.object({ pass: z.string() });
+
+function refuseLink(): never {
+  refuse('UNAUTHENTICATED', 'This sign-in link is unknown, used or more than 15 minutes old.', {
+    hint: 'Ask for another.',
+  });
+}
+
+/** A member has one link at a time, so a new one ends the last. */
+export function offerSignIn(tx: Tx, memberId: string, keyId: string | null): SignIn {
+  return tx.put('signIn', {
+    id: memberId,
+    version: tx.version,
+    seed: tx.newId('seed'),
+    keyId,
+    expiresAt: tx.inSeconds(LINK_SECONDS),
+  });
+}
+
+export function signInLink(look: Look, { seed }: SignIn): string {
+  return look.environment.publicUrl + paths.link(derivedToken(look, 'in', seed));
+}
+
+export const requestSignIn = command({
+  name: 'request_sign_in',
+  summary: 'Email a member a sign-in link. Anyone can ask for this, so it is done once a minute at most.',
+  allow: 'system',
+  input: z.strictObject({ memberId: Reference }),
+  output: z.object({}),
+  rule(tx, { memberId }) {
+    const last = tx.get('signIn', memberId);
+    const isTooSoon = last?.keyId === null && last.expiresAt > tx.inSeconds(LINK_SECONDS - SECONDS_BETWEEN_EMAILS);
+    if (isTooSoon || tx.get('member', memberId)?.invitation !== null) return {};
+    offerSignIn(tx, memberId, null);
+    tx.emit('member.sign_in_requested', { memberId });
+    return {};
+  },
+});
+
+export const cookieByLink = command({
+  name: 'cookie_by_link',
+  summary: 'Use up a sign-in link.',
+  allow: 'anyone',
+  input: z.strictObject({ token: z.string().max(200) }),
+  output: Cookie,
+  tenantOf: ({ token }) => tenantOfToken(token) ?? refuseLink(),
+  rule(tx, { token }) {
+    const offer = [...tx.all('signIn')].find(({ seed }) => isDerivedToken(tx, token, 'in', seed));
+    if (!offer || tx.hasPassed(offer.expiresAt) || !tx.get('member', offer.id)) refuseLink();
+    tx.delete('signIn', offer.id);
+    return { pass: issuePass(tx, { memberId: offer.id, keyId: offer.keyId }, COOKIE_SECONDS) };
+  },
+});
+
+export const cookieByKey = query({
+  name: 'cookie_by_key',
+  summary: 'Sign in with a key, for as long as that key works.',
+  allow: { role: 'guest', peopleOnly: true },
+  input: z.strictObject({}),
+  output: Cookie,
+  rule: (look) => ({ pass: issuePass(look, { memberId: look.actor.id, keyId: look.actor.keyId }, COOKIE_SECONDS) }),
+});

@@ -1,0 +1,22 @@
+import { COOKIE_SECONDS } from '@throughline/core';
+import type { Caller } from '@throughline/store';
+import type { Context } from 'hono';
+import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
+import type { Visit } from './visit.ts';
+
+const NAME = 'throughline';
+const path = '/app';
+
+export function callerOf(context: Context): Caller {
+  return { pass: getCookie(context, NAME) ?? '' };
+}
+
+/** Lax, so that a link in an email or in Slack opens signed in. A GET changes nothing, and forms check their origin. */
+export function remember({ context, instance }: Visit, pass: string): void {
+  const secure = instance.deployment.publicUrl.startsWith('https:');
+  setCookie(context, NAME, pass, { path, secure, httpOnly: true, sameSite: 'Lax', maxAge: COOKIE_SECONDS });
+}
+
+export function forget({ context }: Visit): void {
+  deleteCookie(context, NAME, { path });
+}

@@ -1,0 +1,107 @@
+import { counted, type OutputOf, paths } from '@throughline/core';
+import { Empty, Rows } from '../parts/bits.tsx';
+import { framed } from '../parts/frame.tsx';
+import { Continue, cardActions, QuestionCard } from '../parts/question-card.tsx';
+import { type Action, GoTo, type Page, type Visit } from '../visit.ts';
+
+type Inbox = OutputOf<'get_inbox'>;
+
+function at(project: string | undefined, questionId: string | undefined): string {
+  return `${paths.inbox}?${new URLSearchParams({ project: project ?? '', question: questionId ?? '' })}`;
+}
+
+/** After any action the inbox comes back to that card. If it is now closed, the next stands below it. */
+function staying(action: Action): Action {
+  return async (visit) => {
+    await action(visit);
+    return new GoTo(at(visit.field('project'), visit.field('questionId')));
+  };
+}
+
+function Elsewhere({ projects }: Pick<Inbox, 'projects'>) {
+  return (
+    <Rows of={projects}>
+      {({ project, humanGate, blocked, continuable }) => (
+        <>
+          <a class="grow" href={paths.project(project, 'work')}>
+            {project}
+          </a>
+          {humanGate > 0 && <span class="status awaiting">{humanGate} to review</span>}
+          {blocked > 0 && <span class="status blocked">{blocked} blocked</span>}
+          {continuable > 0 && <span class="status waiting">{continuable} to continue</span>}
+        </>
+      )}
+    </Rows>
+  );
+}
+
+async function cardOf(visit: Visit, project: string | undefined, questionId: string | undefined) {
+  return project && questionId
+    ? { visit, project, card: await visit.call('get_question_card', { questionId }, project) }
+    : undefined;
+}
+
+export const inbox: Page = {
+  async draw(visit) {
+    const { items, total, projects } = await visit.call('get_inbox');
+    const named = await cardOf(
+      visit,
+      visit.field('project') ?? visit.query('project'),
+      visit.field('questionId') ?? visit.query('question'),
+    );
+    const closed = named?.card.question.status === 'open' ? undefined : named;
+    const open = named && !closed ? named : await cardOf(visit, items[0]?.project, items[0]?.id);
+    const place = items.findIndex(({ id }) => id === open?.card.question.id);
+    const [previous, next] = [items[place - 1], items[place + 1]];
+    const continuable = closed?.card.waitingSessionIds.length ? closed : open;
+    return framed(
+      visit,
+      { title: total > 0 ? `Inbox (${total})` : 'Inbox', at: 'inbox' },
+      <>
+        <header class="bar" id="bar" data-live>
+          <h1 class="grow">
+            Inbox <span class="quiet">{total} open</span>
+          </h1>
+          {previous && (
+            <a class="button" href={at(previous.project, previous.id)} data-key="k">
+              Previous
+            </a>
+          )}
+          {next && (
+            <a class="button" href={at(next.project, next.id)} data-key="j">
+              Next
+            </a>
+          )}
+          {continuable && <Continue {...continuable} />}
+        </header>
+        {closed && <QuestionCard {...closed} />}
+        <div
+          id="card"
+          data-here={open && !closed ? at(open.project, open.card.question.id) : undefined}
+          data-live={open ? undefined : ''}
+        >
+          {open ? (
+            <QuestionCard {...open} />
+          ) : (
+            <Empty title="Nothing waits for your answer">When an agent asks, its question appears here.</Empty>
+          )}
+        </div>
+        <div id="rest" data-live>
+          <Rows of={items.filter((_, each) => each !== place)}>
+            {({ id, project, text, blockedTasks }) => (
+              <>
+                <a class="grow" href={at(project, id)}>
+                  {text}
+                </a>
+                {blockedTasks > 0 && <span class="quiet">holds up {counted(blockedTasks, 'task')}</span>}
+                <span class="tag">{project}</span>
+              </>
+            )}
+          </Rows>
+          <Elsewhere projects={projects} />
+        </div>
+      </>,
+    );
+  },
+  actions: Object.fromEntries(Object.entries(cardActions).map(([name, action]) => [name, staying(action)])),
+};

@@ -1,0 +1,99 @@
+import { counted, paths, refuse } from '@throughline/core';
+import { Empty, Fold } from '../parts/bits.tsx';
+import { Branch } from '../parts/branch.tsx';
+import { Button, Field, Form } from '../parts/form.tsx';
+import { framed } from '../parts/frame.tsx';
+import type { Page, Visit } from '../visit.ts';
+
+const LEVEL = 100;
+
+async function textOf(file: unknown): Promise<string> {
+  if (!(file instanceof Blob)) return '';
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    refuse('IMPORT_FAILED', 'The file is not UTF-8 text.', { hint: 'Save it as UTF-8, and a workbook as CSV.' });
+  }
+}
+
+async function importFile(visit: Visit): Promise<void> {
+  const { created, updated, unchanged, warnings } = await visit.call('import_plan', {
+    file: await textOf(visit.form.get('file')),
+  });
+  visit.notice = (
+    <div class="notice" role="status">
+      Imported: {created} new, {updated} updated, {unchanged} unchanged.
+      {warnings.length > 0 && (
+        <Fold title={counted(warnings.length, 'warning')}>
+          <ul>
+            {warnings.map(({ externalId, message }) => (
+              <li>
+                {externalId} {message}
+              </li>
+            ))}
+          </ul>
+        </Fold>
+      )}
+    </div>
+  );
+}
+
+export const plan: Page = {
+  async draw(visit) {
+    const [{ slug, name, progress }, level] = await Promise.all([
+      visit.call('get_project_context'),
+      visit.call('list_branch', { limit: LEVEL }),
+    ]);
+    const isEmpty = level.items.length === 0;
+    return framed(
+      visit,
+      { title: name, at: 'plan' },
+      <>
+        <h1>
+          {name}{' '}
+          {!isEmpty && (
+            <span class="quiet">
+              {progress.done} of {counted(progress.total ?? 0, 'task')} done
+            </span>
+          )}
+        </h1>
+        {isEmpty ? (
+          <Empty title="The plan is empty">Import a backlog below, or ask your agent to plan the work.</Empty>
+        ) : (
+          <Branch project={slug} level={level} />
+        )}
+        <Fold title="Import a backlog" open={isEmpty || visit.refused('import')}>
+          <Form visit={visit} name="import" class="inline" hasFile>
+            <Field
+              label="Task Master, Beads, Markdown, CSV or an export, up to 5 MB"
+              name="file"
+              type="file"
+              required
+            />
+            <Button action="import" look="primary">
+              Import
+            </Button>
+          </Form>
+        </Fold>
+      </>,
+    );
+  },
+  actions: { import: importFile },
+};
+
+/** One level, as a page of its own without JavaScript. With it, the tree takes the level out of this page. */
+export const branch: Page = {
+  async draw(visit) {
+    const [project, parentId] = [visit.param('project'), visit.query('parentId')];
+    const level = await visit.call('list_branch', { parentId, cursor: visit.query('cursor'), limit: LEVEL });
+    return framed(
+      visit,
+      { title: 'Plan', at: 'plan' },
+      <>
+        <h1>{parentId ? <a href={paths.node(project, parentId)}>Under {parentId}</a> : 'Plan'}</h1>
+        <Branch project={project} parentId={parentId} level={level} />
+      </>,
+    );
+  },
+};

@@ -1,0 +1,142 @@
+import { type OutputOf, paths } from '@throughline/core';
+import type { Child } from 'hono/jsx';
+import { Empty, Rows, Section, Status, When } from '../parts/bits.tsx';
+import { Button, Form, Press, Text } from '../parts/form.tsx';
+import { framed } from '../parts/frame.tsx';
+import { Markdown } from '../parts/markdown.tsx';
+import type { Action, Page, Visit } from '../visit.ts';
+
+type Node = OutputOf<'get_node'>;
+
+/** Each needs its context read. The rest come up as these are dealt with. */
+const AT_A_TIME = 10;
+
+async function forAPerson(visit: Visit, { id: nodeId, title, gate }: Node): Promise<Child> {
+  const context = await visit.call('get_dev_context', { nodeId });
+  const { submission, blockedReason } =
+    typeof context === 'string' ? { submission: null, blockedReason: null } : context;
+  return (
+    <article class="card">
+      <h3>
+        <a href={paths.node(visit.param('project'), nodeId)}>{title}</a> <span class="quiet">{nodeId}</span>
+      </h3>
+      <Markdown text={(gate ? [submission?.summary, ...(submission?.links ?? [])].join('\n') : blockedReason) ?? ''} />
+      <Form visit={visit} name={nodeId} values={{ nodeId }}>
+        <Text label={gate ? 'What you found' : 'Guidance for the next run'} name="text" rows={2} />
+        <div class="actions">
+          {gate ? (
+            <>
+              <Button action="approve" look="primary">
+                Approve
+              </Button>
+              <Button action="correct">Request changes</Button>
+            </>
+          ) : (
+            <Button action="unblock" look="primary">
+              Unblock
+            </Button>
+          )}
+        </div>
+      </Form>
+    </article>
+  );
+}
+
+function verdict(kind: string, stock?: string): Action {
+  return (visit) =>
+    visit.call('submit_verdict', {
+      nodeId: visit.field('nodeId'),
+      gate: 'human',
+      verdict: kind,
+      summary: visit.field('text') ?? stock,
+    });
+}
+
+export const work: Page = {
+  async draw(visit) {
+    const [project, limit] = [visit.param('project'), 200];
+    const [lists, gated, blocked, agents, members] = await Promise.all([
+      Promise.all(['waiting', 'resuming', 'running'].map((state) => visit.call('list_sessions', { state, limit }))),
+      visit.call('list_nodes', { atGate: true, limit }),
+      visit.call('list_nodes', { status: 'blocked', limit }),
+      visit.call('list_agents', { limit }),
+      visit.call('list_members', { limit }),
+    ]);
+    const sessions = lists.flatMap(({ items }) => items);
+    const names = new Map([...agents.items, ...members.items].map(({ id, name }) => [id, name]));
+    const human = gated.items.filter(({ gate }) => gate?.name === 'human' && gate.state === 'awaiting');
+    const others = gated.items.filter((node) => !human.includes(node));
+    const [toReview, toUnblock] = await Promise.all(
+      [human, blocked.items].map((nodes) =>
+        Promise.all(nodes.slice(0, AT_A_TIME).map((node) => forAPerson(visit, node))),
+      ),
+    );
+    const isQuiet = sessions.length + gated.items.length + blocked.items.length === 0;
+    return framed(
+      visit,
+      { title: 'Work', at: 'work' },
+      <>
+        <h1>Work</h1>
+        <div id="work" data-live>
+          {isQuiet && (
+            <Empty title="Nobody is working">
+              Connect an agent with <code>throughline init</code>, or start one with <code>throughline run</code>.
+            </Empty>
+          )}
+          <Section title="For your verdict" count={human.length}>
+            {toReview}
+          </Section>
+          <Section title="Blocked" count={blocked.items.length}>
+            {toUnblock}
+          </Section>
+          <Section title="Sessions" count={sessions.length}>
+            <Rows of={sessions}>
+              {({ id: sessionId, principalId, nodeId, goal, state, startedAt }) => (
+                <>
+                  <span class="grow">
+                    {nodeId ? <a href={paths.node(project, nodeId)}>{goal}</a> : goal}
+                    <span class="quiet block">
+                      {names.get(principalId) ?? principalId} · <When at={startedAt} />
+                    </span>
+                  </span>
+                  <Status of={state} />
+                  {state === 'waiting' && (
+                    <Press visit={visit} action="continue" values={{ sessionId }}>
+                      Continue
+                    </Press>
+                  )}
+                  <Press visit={visit} action="cancel" look="danger" values={{ sessionId }}>
+                    Cancel
+                  </Press>
+                </>
+              )}
+            </Rows>
+          </Section>
+          <Section title="At a gate" count={others.length}>
+            <Rows of={others}>
+              {({ id, title, gate }) => (
+                <>
+                  <a
+                    class="grow"
+                    href={gate?.questionId ? paths.question(project, gate.questionId) : paths.node(project, id)}
+                  >
+                    {title}
+                  </a>
+                  <span class="tag">{gate?.name}</span>
+                  <Status of={gate?.state ?? ''} />
+                </>
+              )}
+            </Rows>
+          </Section>
+        </div>
+      </>,
+    );
+  },
+  actions: {
+    approve: verdict('approved', 'Approved.'),
+    correct: verdict('changes_requested'),
+    unblock: (visit) => visit.call('unblock_task', { nodeId: visit.field('nodeId'), guidance: visit.field('text') }),
+    continue: (visit) => visit.call('continue_session', { sessionId: visit.field('sessionId') }),
+    cancel: (visit) => visit.call('cancel_session', { sessionId: visit.field('sessionId') }),
+  },
+};
