@@ -1,6 +1,6 @@
 type Facts = Record<string, string | number | boolean | null | undefined>;
 
-export type Metric = 'Busy' | 'Errors' | 'FailedFolds' | 'FailedDeliveries';
+type Metric = 'Busy' | 'Errors' | 'FailedFolds' | 'FailedDeliveries';
 
 /** Entries hold ids, names of operations and numbers: never a key, a secret or anyone's text. */
 export interface Log {

@@ -50,7 +50,7 @@ export function parseInput<Input>(operation: Operation<Input>, received: Receive
   refuseInput([...doorFaults, ...faultsOf(input.error), ...faultsOf(version.error)]);
 }
 
-export function faultsOf(error: z.ZodError | undefined, under: PropertyKey[] = []): Fault[] {
+function faultsOf(error: z.ZodError | undefined, under: PropertyKey[] = []): Fault[] {
   return (error?.issues ?? []).flatMap((issue) => {
     const at = (...more: string[]): string => z.core.toDotPath([...under, ...issue.path, ...more]).slice(0, 300);
     if (issue.code !== 'unrecognized_keys') return [{ path: at(), message: issue.message }];
@@ -61,7 +61,7 @@ export function faultsOf(error: z.ZodError | undefined, under: PropertyKey[] = [
   });
 }
 
-export function explain(issue: z.core.$ZodRawIssue): string | undefined {
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_type' && issue.input === undefined) return `is required (${issue.expected})`;
   if (issue.code !== 'unrecognized_keys' || !(issue.inst instanceof z.ZodObject)) return undefined;
   const fields = Object.keys(issue.inst.shape);

@@ -7,7 +7,7 @@ import { childIds } from './tree.ts';
  * Each node is two moments. Its start waits for its parent's start and for the finish of what it depends on.
  * Its finish waits for its own start and for its children's finish. A ring of moments is work that can never start.
  */
-export interface Moment {
+interface Moment {
   id: string;
   isStart: boolean;
 }
@@ -24,7 +24,7 @@ function nameOf({ id, isStart }: Moment): string {
 }
 
 /** Looks for rings. It remembers what it has cleared, which stays true as long as edges are only taken away. */
-export class CycleSearch {
+class CycleSearch {
   readonly #cleared = new Set<string>();
 
   constructor(private readonly reader: Reader) {}

@@ -41,7 +41,7 @@ export type Status = z.output<typeof Status>;
 export const Priority = z.enum(['P1', 'P2', 'P3']);
 export type Priority = z.output<typeof Priority>;
 
-export const Gate = z.object({
+const Gate = z.object({
   name: z.string(),
   state: z.enum(['awaiting', 'parked']),
   corrections: z.int(),

@@ -35,7 +35,7 @@ export function workBehind(look: Look, questionId: string): number {
   return stuck.size;
 }
 
-export function needsOnlyContinue(look: Look, { state, waitingOn }: Session): boolean {
+function needsOnlyContinue(look: Look, { state, waitingOn }: Session): boolean {
   return state === 'waiting' && look.getMany('question', waitingOn).length === 0;
 }
 

@@ -9,7 +9,7 @@ import { isUnspaced, wordsOf } from './words.ts';
 
 export const SearchKind = z.enum(['node', 'requirement', 'decision', 'question', 'doc']);
 
-export interface Searchable {
+interface Searchable {
   id: string;
   version: number;
   kind: z.output<typeof SearchKind>;

@@ -5,7 +5,7 @@ import { Diff } from './diff.tsx';
 import { Button, Form, Press, Text, Tick } from './form.tsx';
 import { Markdown } from './markdown.tsx';
 
-export type Card = OutputOf<'get_question_card'>;
+type Card = OutputOf<'get_question_card'>;
 
 interface Props {
   visit: Visit;
