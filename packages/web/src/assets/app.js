@@ -9,8 +9,9 @@ async function fetchPage(url) {
 
 /** A part that someone is using is left alone. */
 function isInUse(part) {
-  const isChanged = (input) => input.value !== input.defaultValue || input.checked !== input.defaultChecked;
-  return part.contains(document.activeElement) || [...part.querySelectorAll('input, textarea')].some(isChanged);
+  // Text that came back with a refusal is the field's default, so any text counts, changed or not.
+  const isFilled = (field) => field.checked || (field.matches('textarea') && field.value !== '');
+  return part.contains(document.activeElement) || [...part.querySelectorAll('input, textarea')].some(isFilled);
 }
 
 async function refresh() {
@@ -59,6 +60,9 @@ addEventListener('click', (event) => {
 let dragged = null;
 addEventListener('dragstart', ({ target }) => {
   dragged = target.closest?.('.tile');
+});
+addEventListener('dragend', () => {
+  dragged = null;
 });
 addEventListener('dragover', (event) => {
   if (dragged && event.target.closest('[data-release]')) event.preventDefault();

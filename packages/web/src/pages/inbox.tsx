@@ -51,7 +51,10 @@ export const inbox: Page = {
     );
     const closed = named?.card.question.status === 'open' ? undefined : named;
     const open = named && !closed ? named : await cardOf(visit, items[0]?.project, items[0]?.id);
-    const place = items.findIndex(({ id }) => id === open?.card.question.id);
+    // A live update leaves the card alone, even if it has since closed, so the rest is drawn around that one.
+    const shownId = visit.query('shown') ?? open?.card.question.id;
+    const place = items.findIndex(({ id }) => id === shownId);
+    const top = closed ?? open;
     const [previous, next] = [items[place - 1], items[place + 1]];
     const continuable = closed?.card.waitingSessionIds.length ? closed : open;
     return framed(
@@ -77,7 +80,7 @@ export const inbox: Page = {
         {closed && <QuestionCard {...closed} />}
         <div
           id="card"
-          data-here={open && !closed ? at(open.project, open.card.question.id) : undefined}
+          data-here={open && top && `${at(top.project, top.card.question.id)}&shown=${open.card.question.id}`}
           data-live={open ? undefined : ''}
         >
           {open ? (

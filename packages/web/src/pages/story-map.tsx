@@ -20,7 +20,7 @@ function Cells({
 }) {
   const choices: (string | [string, string])[] = [...map.lanes.map((lane) => lane.release), ['', 'Unplanned']];
   return (
-    <tr data-release={release}>
+    <tr>
       {map.columns.map((column) => (
         <td>
           {cells
@@ -31,7 +31,8 @@ function Cells({
                   {title}
                 </a>
                 <details>
-                  <summary aria-label={`Move ${title}`}>
+                  <summary>
+                    <span class="hidden">Move {title}</span>
                     <Status of={status} />{' '}
                     <span class="quiet grow">{priority === 'P2' ? id : `${id} · ${priority}`}</span>
                   </summary>
@@ -63,7 +64,7 @@ function Grid({ visit, map }: { visit: Visit; map: StoryMap }) {
           </tr>
         </thead>
         {map.lanes.map(({ release, stats, cells }) => (
-          <tbody>
+          <tbody data-release={release}>
             <tr class="lane">
               <th colspan={span} scope="rowgroup">
                 <span>
@@ -77,7 +78,7 @@ function Grid({ visit, map }: { visit: Visit; map: StoryMap }) {
             <Cells visit={visit} map={map} release={release} cells={cells} />
           </tbody>
         ))}
-        <tbody>
+        <tbody data-release="">
           <tr class="lane">
             <th colspan={span} scope="rowgroup">
               <span>
