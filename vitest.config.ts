@@ -8,7 +8,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: 'default', include: ['packages/**/*.test.ts', 'test/end-to-end/**/*.test.ts'] },
+        test: { name: 'default', include: ['packages/**/*.test.ts', 'test/{end-to-end,browser}/**/*.test.ts'] },
       },
       // This installs from the registry, which `npm test` must not need.
       { extends: true, test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: 600_000 } },
