@@ -17,6 +17,7 @@ const backlog = {
   tasks: [
     item(1, 'Loans', { subtasks: [item(1, 'Loan record'), item(2, 'Checkout desk'), item(3, 'Return slot')] }),
     item(2, 'Reminders', { subtasks: [item(1, 'Overdue list'), item(2, 'Reminder letter', { dependencies: [1] })] }),
+    item(3, 'Reports', { subtasks: [item(1, 'Yearly figures')] }),
   ],
 };
 
