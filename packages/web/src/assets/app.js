@@ -30,7 +30,8 @@ setInterval(() => refresh().catch(() => {}), LIVE_MS);
 addEventListener('keydown', (event) => {
   const { key, target, metaKey, ctrlKey, altKey } = event;
   if (key === 'Enter' && (metaKey || ctrlKey)) target.form?.requestSubmit(target.form.querySelector('button'));
-  if (metaKey || ctrlKey || altKey || target.matches('textarea, select, input:not([type=radio], [type=checkbox])')) return;
+  if (metaKey || ctrlKey || altKey || target.matches('textarea, select, input:not([type=radio], [type=checkbox])'))
+    return;
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!control) return;
   event.preventDefault();
@@ -78,9 +79,25 @@ addEventListener('drop', (event) => {
 async function draw(sources) {
   const theme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'neutral';
   // Labels as plain SVG text, so that a diagram's author cannot put markup in the page.
-  const secure = ['secure', 'securityLevel', 'startOnLoad', 'maxTextSize', 'maxEdges', 'htmlLabels', 'flowchart', 'themeCSS'];
+  const secure = [
+    'secure',
+    'securityLevel',
+    'startOnLoad',
+    'maxTextSize',
+    'maxEdges',
+    'htmlLabels',
+    'flowchart',
+    'themeCSS',
+  ];
   const plain = { htmlLabels: false, flowchart: { htmlLabels: false } };
-  mermaid.initialize({ theme, secure, ...plain, startOnLoad: false, securityLevel: 'strict', suppressErrorRendering: true });
+  mermaid.initialize({
+    theme,
+    secure,
+    ...plain,
+    startOnLoad: false,
+    securityLevel: 'strict',
+    suppressErrorRendering: true,
+  });
   for (const [place, source] of sources.entries()) {
     // One that cannot be drawn stays as its text.
     const drawing = await mermaid.render(`drawing-${place}`, source.textContent).catch(() => null);
@@ -90,6 +107,9 @@ async function draw(sources) {
 
 const sources = [...document.querySelectorAll('[data-mermaid]')];
 if (sources.length > 0) {
-  const script = Object.assign(document.createElement('script'), { src: sources[0].dataset.mermaid, onload: () => draw(sources) });
+  const script = Object.assign(document.createElement('script'), {
+    src: sources[0].dataset.mermaid,
+    onload: () => draw(sources),
+  });
   document.head.append(script);
 }
