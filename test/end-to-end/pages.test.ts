@@ -190,3 +190,14 @@ test('a description that was edited meanwhile is refused, and what was typed is 
     expect.stringContaining('My long thought.</textarea>'),
   ]);
 });
+
+test('guidance for a task that is no longer blocked is refused, and shown so that it is not lost', async () => {
+  const { owner, project } = await server.newTenant();
+  await owner.post(`${project}/hierarchy`, { tree: [{ title: 'Loans' }] });
+  const form = { form: 'N-1', action: 'unblock', nodeId: 'N-1', text: 'Use the test account.' };
+  const response = await (await signIn(owner)).post('/app/p/lending/work', form);
+  expect([response.status, await response.text()]).toEqual([
+    409,
+    expect.stringContaining('not recorded: <code>Use the test account.</code>'),
+  ]);
+});

@@ -69,7 +69,7 @@ test.each([
   // Mistakes put secrets and text where they do not belong, and errors like to quote them.
   for (const secret of Object.values(secrets)) {
     await s.send(secret, 'GET', `/v1/projects/${MARK}?key=${encodeURIComponent(secret)}`);
-    await s.send(undefined, 'GET', `/card/${encodeURIComponent(secret)}`);
+    await s.send(undefined, 'GET', `/app/card/${encodeURIComponent(secret)}`);
     await s.send(s.key, 'POST', '/v1/keys', `${secret} ${MARK}`);
   }
   await s.handlers.notify({ Records: [{ messageId: 'poison', body: MARK }] });

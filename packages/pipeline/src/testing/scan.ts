@@ -29,7 +29,7 @@ export async function itemsMentioning(engines, id) {
 }
 
 /** The token or pass that a letter's link ends with. */
-export const tokenIn = ({ text }) => /\/(?:join|card)\/(\S+)/.exec(text)[1];
+export const tokenIn = ({ text }) => /\/(?:link|card)\/(\S+)/.exec(text)[1];
 
 export async function lose({ dynamo, table }, items) {
   const client = new DynamoDBClient(dynamo);

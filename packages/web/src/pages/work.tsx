@@ -1,7 +1,7 @@
 import { type OutputOf, paths } from '@throughline/core';
 import type { Child } from 'hono/jsx';
 import { Empty, Rows, Section, Status, When } from '../parts/bits.tsx';
-import { Button, Form, Press, Text } from '../parts/form.tsx';
+import { Button, Form, Press, Text, Unsent } from '../parts/form.tsx';
 import { framed } from '../parts/frame.tsx';
 import { Markdown } from '../parts/markdown.tsx';
 import type { Action, Page, Visit } from '../visit.ts';
@@ -71,12 +71,14 @@ export const work: Page = {
         Promise.all(nodes.slice(0, AT_A_TIME).map((node) => forAPerson(visit, node))),
       ),
     );
+    const forms = [human, blocked.items].flatMap((nodes) => nodes.slice(0, AT_A_TIME));
     const isQuiet = sessions.length + gated.items.length + blocked.items.length === 0;
     return framed(
       visit,
       { title: 'Work', at: 'work' },
       <>
         <h1>Work</h1>
+        {visit.problem && !forms.some(({ id }) => visit.refused(id)) && <Unsent visit={visit} />}
         <div id="work" data-live>
           {isQuiet && (
             <Empty title="Nobody is working">

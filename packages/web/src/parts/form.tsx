@@ -25,6 +25,16 @@ export function Form({ visit, name, values = {}, hasFile, children, ...rest }: P
   );
 }
 
+/** For a form that was refused and is no longer drawn, because someone else was first. */
+export function Unsent({ visit }: { visit: Visit }) {
+  const text = visit.field('text');
+  return text ? (
+    <p class="notice">
+      What you typed was not recorded: <code>{text}</code>
+    </p>
+  ) : null;
+}
+
 interface FieldProps {
   label: string;
   name: string;

@@ -2,7 +2,7 @@ import { counted, type OutputOf, paths } from '@throughline/core';
 import type { Action, Visit } from '../visit.ts';
 import { Fold, Status, When } from './bits.tsx';
 import { Diff } from './diff.tsx';
-import { Button, Form, Press, Text, Tick } from './form.tsx';
+import { Button, Form, Press, Text, Tick, Unsent } from './form.tsx';
 import { Markdown } from './markdown.tsx';
 
 type Card = OutputOf<'get_question_card'>;
@@ -117,18 +117,13 @@ function Outcome({ visit, project, card: { question, decision }, isLinked }: Pro
     options.filter((option) => chosenOptionIds.includes(option.id) === isChosen),
   );
   const by = decision?.decidedBy ?? (status === 'answered' ? replies.at(-1)?.by : undefined);
-  const unsent = visit.refused(id) && visit.field('text');
   return (
     <div class="outcome">
       <p class="quiet">
         <Status of={status} /> {by && `by ${by.name}`} {question.closedAt && <When at={question.closedAt} />}
       </p>
       <p class="choice">{decision?.choice ?? chosen?.map(({ label }) => label).join(', ')}</p>
-      {unsent && (
-        <p class="notice">
-          What you typed was not recorded: <code>{unsent}</code>
-        </p>
-      )}
+      {visit.refused(id) && <Unsent visit={visit} />}
       {others && others.length > 0 && (
         <Fold title="Other options">
           <ul>
