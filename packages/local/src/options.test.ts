@@ -11,6 +11,7 @@ test('unset and empty variables give the defaults', () => {
     dataFolder: resolve('.throughline'),
     allowPrivateTargets: true,
     sweepSeconds: 1,
+    mailFrom: 'Throughline <throughline@localhost>',
   });
 });
 
@@ -22,6 +23,10 @@ test('every variable is read', () => {
     THROUGHLINE_PUBLIC_URL: 'https://plan.example.com/',
     THROUGHLINE_ALLOW_PRIVATE_TARGETS: 'False',
     THROUGHLINE_SWEEP_SECONDS: '0.5',
+    SMTP_URL: 'smtp://127.0.0.1:2525',
+    THROUGHLINE_MAIL_FROM: 'plan@example.com',
+    THROUGHLINE_SIGN_UP: 'true',
+    THROUGHLINE_LOG_REQUESTS: 'yes',
   });
   expect(options).toEqual({
     port: 0,
@@ -30,6 +35,10 @@ test('every variable is read', () => {
     publicUrl: 'https://plan.example.com',
     allowPrivateTargets: false,
     sweepSeconds: 0.5,
+    smtpUrl: 'smtp://127.0.0.1:2525',
+    mailFrom: 'plan@example.com',
+    isSignUpOpen: true,
+    logsRequests: true,
   });
 });
 
