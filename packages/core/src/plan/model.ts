@@ -47,7 +47,6 @@ const Gate = z.object({
   corrections: z.int(),
   questionId: z.string().nullable(),
 });
-export type Gate = z.output<typeof Gate>;
 
 export const Node = z.object({
   ...entityFields,
