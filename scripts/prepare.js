@@ -9,7 +9,7 @@ const runNpm = (...words) => execFileSync(process.execPath, [npm, ...words], { s
 const isCheckoutInstall =
   ['ci', 'install'].includes(command) && INIT_CWD.startsWith(process.cwd()) && isGlobal !== 'true';
 if (!isCheckoutInstall) {
-  // A global install from git leaves out the development dependencies.
+  // A fresh clone may be packed before anything is installed in it.
   if (!existsSync('node_modules/esbuild')) runNpm('ci', '--global=false', '--include=dev', '--ignore-scripts');
   runNpm('run', 'build', '--global=false');
 }

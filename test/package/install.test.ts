@@ -21,7 +21,7 @@ async function expectTheLoop(home, throughline) {
   onTestFinished(() => (server.exitCode === null && server.kill() ? once(server, 'exit') : undefined));
   await eventually(() => existsSync(join(home, '.throughline/credentials.json')), 60);
   writeFileSync(join(home, 'plan.md'), '- Desk\n  - Loans\n  - Fines\n');
-  await run(home, throughline, 'call', 'scaffold_project', '{"slug": "library", "name": "Library"}');
+  await run(home, throughline, 'call', 'scaffold_project', 'slug=library', 'name=Library');
   await run(home, throughline, 'import', 'plan.md');
   await run(home, throughline, 'run', '--', process.execPath, '--eval', 'console.log("Built.")');
   expect(JSON.parse(await run(home, throughline, '--json', 'call', 'get_next_task')).reason).toBe('all_done');
@@ -58,18 +58,9 @@ test('the tarball of `npm pack` runs the loop, and its client is typed', async (
   expect(await run(home, process.execPath, 'use.js')).toBe('done\n');
 });
 
-test('a global install from the git URL of the last commit runs the loop', async () => {
+test('an install from the git URL of the last commit runs the loop', async () => {
   const home = temporaryFolder();
-  await run(
-    home,
-    'npm',
-    'install',
-    '--global',
-    '--install-links',
-    '--prefer-offline',
-    '--prefix',
-    home,
-    `git+${pathToFileURL(root)}`,
-  );
-  await expectTheLoop(home, join(home, 'bin/throughline'));
+  writeFileSync(join(home, 'package.json'), '{}');
+  await run(home, 'npm', 'install', '--prefer-offline', `git+${pathToFileURL(root)}`);
+  await expectTheLoop(home, join(home, 'node_modules/.bin/throughline'));
 });
