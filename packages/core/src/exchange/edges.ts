@@ -2,7 +2,8 @@ import { limits } from '../kernel/limits.ts';
 import { quoted } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
 import { distinct } from '../kernel/values.ts';
-import { childIds, lineOf } from '../plan/tree.ts';
+import { awaitedBy, type Moment } from '../plan/cycles.ts';
+import { lineOf } from '../plan/tree.ts';
 import type { ImportWarning, WorkItem } from './backlog.ts';
 
 /** The nodes that an item's dependencies name. Those that name nothing are dropped. */
@@ -35,12 +36,10 @@ export function resolveEdges(
 /** Steps taken back in all. Past them the file is a tangle, and an edge that is not yet known to be safe is dropped. */
 const MOST_STEPS_BACK = 1_000_000;
 
-/** A node's start or finish, as in plan/cycles.ts, with how far the search has come with it. */
-interface Moment {
-  id: string;
-  isStart: boolean;
+/** A moment, with how far the search has come with it. */
+interface Visit extends Moment {
   state: 'unseen' | 'on-path' | 'cleared';
-  left?: Moment[];
+  left?: Visit[];
 }
 
 /**
@@ -49,8 +48,8 @@ interface Moment {
  */
 class CycleBreaker {
   readonly dropped = new Map<string, Set<string>>();
-  readonly #starts = new Map<string, Moment>();
-  readonly #finishes = new Map<string, Moment>();
+  readonly #starts = new Map<string, Visit>();
+  readonly #finishes = new Map<string, Visit>();
   #stepsBack = 0;
 
   constructor(
@@ -82,7 +81,7 @@ class CycleBreaker {
     }
   }
 
-  #dropLastAdded(path: Moment[]): void {
+  #dropLastAdded(path: Visit[]): void {
     for (let moment = path.at(-1); moment; moment = path.at(-1)) {
       const next = moment.left?.at(-1);
       if (next && this.#isAdded(moment, next)) {
@@ -101,20 +100,18 @@ class CycleBreaker {
     this.dropped.set(from, (this.dropped.get(from) ?? new Set<string>()).add(to));
   }
 
-  #isAdded(from: Moment, to: Moment): boolean {
+  #isAdded(from: Visit, to: Visit): boolean {
     return from.isStart && !to.isStart && this.added.get(from.id)?.has(to.id) === true;
   }
 
-  #awaitedBy({ id, isStart }: Moment): Moment[] {
-    const { parentId, dependsOn } = this.tx.must('node', id);
-    const startOf = isStart ? parentId : id;
-    const finishes = (
-      isStart ? dependsOn.filter((each) => !this.dropped.get(id)?.has(each)) : childIds(this.tx, id)
-    ).map((each) => this.#moment(each, false));
-    return startOf === null ? finishes : [this.#moment(startOf, true), ...finishes];
+  #awaitedBy(moment: Visit): Visit[] {
+    const dropped = moment.isStart ? this.dropped.get(moment.id) : undefined;
+    return awaitedBy(this.tx, moment)
+      .filter(({ id, isStart }) => isStart || !dropped?.has(id))
+      .map(({ id, isStart }) => this.#moment(id, isStart));
   }
 
-  #moment(id: string, isStart: boolean): Moment {
+  #moment(id: string, isStart: boolean): Visit {
     const moments = isStart ? this.#starts : this.#finishes;
     const moment = moments.get(id) ?? { id, isStart, state: 'unseen' };
     moments.set(id, moment);

@@ -7,12 +7,12 @@ import { childIds } from './tree.ts';
  * Each node is two moments. Its start waits for its parent's start and for the finish of what it depends on.
  * Its finish waits for its own start and for its children's finish. A ring of moments is work that can never start.
  */
-interface Moment {
+export interface Moment {
   id: string;
   isStart: boolean;
 }
 
-function awaitedBy(reader: Reader, { id, isStart }: Moment): Moment[] {
+export function awaitedBy(reader: Reader, { id, isStart }: Moment): Moment[] {
   const finishOf = (each: string): Moment => ({ id: each, isStart: false });
   if (!isStart) return [{ id, isStart: true }, ...childIds(reader, id).map(finishOf)];
   const { parentId, dependsOn } = reader.must('node', id);
