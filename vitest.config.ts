@@ -10,6 +10,10 @@ export default defineConfig({
         extends: true,
         test: { name: 'default', include: ['packages/**/*.test.ts', 'test/{end-to-end,browser}/**/*.test.ts'] },
       },
+      {
+        extends: true,
+        test: { name: 'faults', include: ['test/{faults,hostile,compatibility}/**/*.test.ts'], testTimeout: 180_000 },
+      },
       // This installs from the registry, which `npm test` must not need.
       { extends: true, test: { name: 'package', include: ['test/package/**/*.test.ts'], testTimeout: 600_000 } },
       // These two need `sst install` and moto, which .ci/run provides.
