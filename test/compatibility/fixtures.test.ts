@@ -13,13 +13,15 @@ import { type Facts, FIXTURES, readBack, toLines } from './fixture.ts';
 const SHED = '/v1/projects/shed';
 const HOUR = 3_600_000;
 
-/** By kind and id, with the one that came in pieces whole, and without versions, which an import counts anew. */
+/** By kind and id, with pieces joined, and without versions, which an import counts anew. */
 function entitiesOf(items) {
-  const pieces = items.filter(({ kind }) => kind === 'piece').map(({ entity }) => entity.text);
-  const whole = items.filter(({ type, kind }) => type === 'entity' && kind !== 'piece');
-  const entities = Object.fromEntries(whole.map(({ kind, id, entity }) => [`${kind}/${id}`, entity]));
-  const all = { ...entities, joined: JSON.parse(pieces.join('')) };
-  return JSON.parse(JSON.stringify(all, (field, value) => (/version$/i.test(field) ? undefined : value)));
+  const texts = new Map();
+  for (const item of items.filter(({ type }) => type === 'entity')) {
+    const { kind, id, text = JSON.stringify(item.entity) } = item.kind === 'piece' ? item.entity : item;
+    texts.set(`${kind}/${id}`, (texts.get(`${kind}/${id}`) ?? '') + text);
+  }
+  const withoutVersions = (field, value) => (/version$/i.test(field) ? undefined : value);
+  return Object.fromEntries([...texts].map(([name, text]) => [name, JSON.parse(text, withoutVersions)]));
 }
 
 describe.each(readdirSync(FIXTURES))('fixture %s', (name) => {
