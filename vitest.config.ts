@@ -1,6 +1,8 @@
 import { defineConfig } from 'vitest/config';
+import { without } from './test/faults/safeguards/without.ts';
 
 export default defineConfig({
+  plugins: [without(process.env.WITHOUT)],
   test: {
     env: { AWS_EC2_METADATA_DISABLED: 'true', AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
     testTimeout: 30_000,

@@ -17,49 +17,6 @@ async function pausedSession(agent, project) {
   return { task, session, question };
 }
 
-/** Adds shelves of two books, a commit each, until the server is gone. */
-async function writeUntilKilled(caller, project, acknowledged) {
-  const tree = [{ ref: 'shelf', title: 'Shelf', children: [{ title: 'Left book' }, { title: 'Right book' }] }];
-  const write = async () => {
-    for (;;) acknowledged.push((await caller.post(`${project}/hierarchy`, { tree })).ids.shelf);
-  };
-  // A lost connection is a TypeError; a refusal would be a Problem.
-  await expect(write()).rejects.toBeInstanceOf(TypeError);
-}
-
-test('kill -9 under load loses no acknowledged write, halves none, and leaves no view behind', async () => {
-  const folder = temporaryFolder();
-  let server = spawnServer(folder);
-  const credentials = await server.ready();
-  const { owner, project } = await createTenant(credentials);
-  const acknowledged = [];
-  let caller = owner;
-
-  for (const target of [40, 90]) {
-    const writers = Promise.all([1, 2, 3, 4].map(() => writeUntilKilled(caller, project, acknowledged)));
-    await eventually(() => acknowledged.length >= target);
-    expect(await server.signal('SIGKILL')).toBe('SIGKILL');
-    await writers;
-
-    server = spawnServer(folder);
-    const restarted = await server.ready();
-    expect(restarted).toEqual({ ...credentials, url: restarted.url });
-    caller = callerOf(restarted.url, owner.key);
-
-    const nodes = await caller.list(`${project}/nodes`);
-    const shelves = nodes.filter(({ title }) => title === 'Shelf').map(({ id }) => id);
-    expect(shelves).toEqual(expect.arrayContaining(acknowledged));
-    expect(new Set(acknowledged).size).toBe(acknowledged.length);
-    expect(nodes).toHaveLength(shelves.length * 3);
-
-    const view = await eventually(async () => {
-      const map = await caller.get(`${project}/story-map?source=view`);
-      return map.source === 'view' && map;
-    });
-    expect(view.unplanned.count).toBe(shelves.length * 2);
-  }
-});
-
 test('a resume that was acknowledged before kill -9 is pushed after it', async () => {
   const folder = temporaryFolder();
   const first = spawnServer(folder);

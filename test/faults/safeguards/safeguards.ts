@@ -1,0 +1,102 @@
+export interface Safeguard {
+  /** From the repository's root. */
+  file: string;
+  /** Text that occurs once in the file, and what takes its place to break the safeguard. */
+  swap: [string, string];
+  /** Only where the simulation does not reach the race: the file whose tests fail instead. */
+  testFile?: string;
+}
+
+const [core, store, pipeline] = ['core', 'store', 'pipeline'].map((name) => `packages/${name}/src`);
+
+/** The three that all else rests on, and then those of "Races" in docs/architecture.md, in its order. */
+export const SAFEGUARDS: Record<string, Safeguard> = {
+  'conditional-put': { file: `${store}/journal.ts`, swap: [', IF_ABSENT)', ')'] },
+  receipts: { file: `${core}/kernel/perform.ts`, swap: ['if (receipt && ', 'if (false && '] },
+  'journal-check-on-read': {
+    file: `${store}/space-cache.ts`,
+    swap: ['await space.catchUp();', 'if (!cached) await space.catchUp();'],
+  },
+
+  'own-commit-in-slot': { file: `${store}/journal.ts`, swap: ['occupant.commitId === commit.id', 'false'] },
+  'checkpoint-before-items': {
+    file: `${store}/space.ts`,
+    swap: [
+      '    return space;\n  }',
+      "space.state.head = await (await import('./checkpoint.ts')).readCheckpoint(table, id); return space; }",
+    ],
+  },
+  'passed-slot-read-again': {
+    file: `${store}/journal.ts`,
+    swap: ['logKey(this.space, sequence).sk < item.sk', 'false'],
+  },
+  'changed-details-kept': {
+    file: `${core}/kernel/state.ts`,
+    swap: [
+      'commit.changes) this.set(kind, id, entity)',
+      'commit.changes) this.set(kind, id, kinds[kind].isOutline ? entity : undefined)',
+    ],
+  },
+  'journal-check-after-miss': { file: `${store}/space.ts`, swap: ['await this.catchUp();', ''] },
+  'journal-check-after-pieces': {
+    file: `${store}/stored-views.ts`,
+    swap: ['const isStale = (): Promise<boolean> =>', 'const isStale = () => checkedFirst; const checkedFirst = await'],
+  },
+  'timer-if-lease-is-taken': { file: `${store}/fold.ts`, swap: ['!(await isSealed(table, id))', 'false'] },
+  'compare-after-failed-fold': { file: `${store}/checkpoint.ts`, swap: ['item.leaseId !== undefined', 'false'] },
+  'batch-sent-once': { file: `${store}/table.ts`, swap: ['this.singleAttemptClient.send(', 'this.client.send('] },
+  'no-batch-near-lease-end': {
+    file: `${store}/fold.ts`,
+    swap: ['now() > lease.until - LEASE_MARGIN_MS', 'false'],
+    testFile: `${store}/fold.test.ts`,
+  },
+  'parts-keyed-by-run': {
+    file: `${store}/keys.ts`,
+    swap: ['return `PART#', "return 'PART#' || `"],
+    testFile: `${store}/commit-loop.test.ts`,
+  },
+  'delivery-before-timer': {
+    file: `${pipeline}/outbox.ts`,
+    swap: [
+      'await deliveries.createIfAbsent(',
+      'await setTimer(instance.table, timerFor(delivery, instance.now() + TRY_MS)); await deliveries.createIfAbsent(',
+    ],
+    testFile: `${pipeline}/delivery.test.ts`,
+  },
+  'next-timer-before-delete': { file: `${pipeline}/sweep.ts`, swap: ['await setTimer(', 'void ('] },
+  'sequence-in-timer-key': {
+    file: `${store}/fold.ts`,
+    swap: ['{entity.version}#', '{0}#'],
+    testFile: `${store}/fold.test.ts`,
+  },
+  'rebuild-sends-nothing-again': {
+    file: `${store}/fold.ts`,
+    swap: ['entry.commit.sequence > dispatched', 'true'],
+    testFile: `${store}/fold.test.ts`,
+  },
+  'erased-space-sealed': {
+    file: `${store}/checkpoint.ts`,
+    swap: ['attribute_not_exists(isSealed) AND (', '(attribute_exists(isSealed) OR '],
+    testFile: 'test/end-to-end/erasure.test.ts',
+  },
+  'erasure-waits': {
+    file: `${store}/erasure.ts`,
+    swap: ['now() + ERASE_AFTER_MS', 'now()'],
+    testFile: 'test/end-to-end/erasure.test.ts',
+  },
+  'erased-delivery-stays-gone': {
+    file: `${store}/deliveries.ts`,
+    swap: ["'revision = :revision'", "'revision = :revision OR attribute_not_exists(pk)'"],
+    testFile: 'test/end-to-end/erasure.test.ts',
+  },
+  'closing-commit-stays': {
+    file: `${store}/erasure.ts`,
+    swap: ['!tombstones.includes(sk)', 'sk !== tombstones[0]'],
+    testFile: 'test/end-to-end/erasure.test.ts',
+  },
+  'hold-for-big-commits': {
+    file: `${store}/commit-loop.ts`,
+    swap: ['isSlow && !this.#isHolding()', 'false'],
+    testFile: `${store}/commit-loop.test.ts`,
+  },
+};

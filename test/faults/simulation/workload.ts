@@ -1,0 +1,128 @@
+import { limits } from '../../../packages/core/src/index.ts';
+import type { Chance } from './chance.ts';
+import { PROJECT } from './clients.ts';
+import { SETTINGS } from './fleet.ts';
+import { RECEIVER_URL, type Receiver } from './receiver.ts';
+import { sleep } from './virtual-time.ts';
+
+export const SUBSCRIBED = ['question.asked', 'task.completed', 'session.expired'];
+/** A resume is sent only while its session lives, so this outlasts a receiver's run of failures. */
+const LONG_LEASE_SECONDS = 86_400;
+const PATIENCE_MS = 120_000;
+
+/** A tenant with a hosted agent, a webhook and an empty project. */
+export async function setScene(clientOf) {
+  const created = await clientOf(SETTINGS.operatorKey).arrange('create_tenant', {
+    name: 'Library',
+    owner: { name: 'Owner', email: 'owner@example.com' },
+  });
+  const owner = clientOf(created.key);
+  const { id: principalId } = await owner.arrange('create_agent', { name: 'Builder', resumeUrl: RECEIVER_URL });
+  const { key } = await owner.arrange('create_key', { name: 'Host', principalId });
+  await owner.arrange('create_webhook', { url: RECEIVER_URL, events: SUBSCRIBED });
+  const policy = { resume: 'when_answered', titleLint: 'off' };
+  const project = await owner.arrange('scaffold_project', { slug: PROJECT, name: 'Lending', policy });
+  const space = { tenantId: created.tenant.id, projectId: project.id };
+  const careless = clientOf(key, { doesRetry: false });
+  return { owner, agent: clientOf(key), careless, ownerId: created.owner.id, space };
+}
+
+/** Three agents, two planners and two readers on one project. Returns the ids of its small nodes. */
+export async function runWorkload({ owner, agent, careless }, receiver: Receiver, chance: Chance): Promise<string[]> {
+  const nodeIds = [];
+  const think = () => sleep(chance.between(0, 150));
+  /** Text that no other write has. */
+  const mark = () => chance.bytes(8).toString('hex');
+
+  async function plant(children: object[]) {
+    const title = mark();
+    const input = { tree: [{ title, children }] };
+    const planted = await owner.write('build_hierarchy', input, () => ({ type: 'node.created', title }));
+    return planted?.nodes.map(({ id }) => id) ?? [];
+  }
+
+  const tasks = (count: number) => Array.from({ length: count }, () => ({ title: mark(), description: mark() }));
+  const addTasks = async (count: number) => nodeIds.push(...(await plant(tasks(count))));
+
+  /** Random text does not compress, so this commit needs parts. Drafts are never claimed. */
+  function addHugeDrafts() {
+    const text = () => chance.bytes(limits.description).toString('base64').slice(0, limits.description);
+    return plant(Array.from({ length: 11 }, () => ({ title: mark(), description: text(), status: 'draft' })));
+  }
+
+  /** The title is in the outline and the description is a detail, so a read can show them out of step. */
+  function rewrite(nodeId = chance.pick(nodeIds)) {
+    const title = mark();
+    const input = { nodeId, title, description: `About ${title}` };
+    return owner.write('update_node', input, () => ({ type: 'node.updated', title }));
+  }
+
+  function look() {
+    const [nodeId, source] = [chance.pick(nodeIds), chance.pick(['view', 'view', 'live'])];
+    const [operation, input] = chance.pick([
+      ['get_usm_view', { source }],
+      ['get_dev_context', { nodeId, source }],
+      ['get_dev_context', { nodeId, source }],
+      ['list_nodes', { under: nodeIds[0] }],
+      ['list_nodes', { under: nodeIds[0] }],
+    ]);
+    return owner.read(operation, input);
+  }
+
+  /** True if the session was resumed in time. */
+  async function askAndWait(sessionId: string): Promise<boolean> {
+    const text = `${mark()} or ${mark()}?`;
+    const question = await agent.write('ask_question', { sessionId, text }, () => ({ type: 'question.asked', text }));
+    if (!question) return false;
+    const resumed = receiver.resumeOf(sessionId).then(() => true);
+    await think();
+    const questionId = question.id;
+    await owner.write('answer_question', { questionId, text: mark() }, () => ({
+      type: 'question.answered',
+      questionId,
+    }));
+    return Promise.race([resumed, sleep(PATIENCE_MS).then(() => false)]);
+  }
+
+  async function work() {
+    const doesAsk = chance.odds(0.35);
+    const leaseSeconds = doesAsk ? LONG_LEASE_SECONDS : chance.pick([1, 10, 100]);
+    const claimed = (reply) => reply?.task && { type: 'task.claimed', sessionId: reply.session.id };
+    const sessionId = (await agent.write('claim_next_task', { leaseSeconds }, claimed))?.session?.id;
+    if (!sessionId) return;
+    await think();
+    if (chance.odds(0.6)) {
+      const note = mark();
+      await chance
+        .pick([agent, careless])
+        .write('report_progress', { sessionId, note }, () => ({ type: 'session.noted', note }));
+    }
+    const goesOn = doesAsk ? await askAndWait(sessionId) : chance.odds(0.75);
+    if (!goesOn) return;
+    await agent.write('complete_task', { sessionId, summary: mark() }, () => ({ type: 'task.completed', sessionId }));
+    await look();
+  }
+
+  /** Views are current only in a lull, so this is when a fold can pass between the pieces that one read takes. */
+  async function rewriteDuringReads() {
+    const nodeId = chance.pick(nodeIds);
+    const read = (source: string) => think().then(() => owner.read('get_dev_context', { nodeId, source }));
+    await sleep(1000);
+    await Promise.all([think().then(() => rewrite(nodeId)), read('view'), read(chance.pick(['view', 'live']))]);
+  }
+
+  async function repeat(times: number, action: () => Promise<unknown>) {
+    for (let done = 0; done < times; done++) await think().then(action);
+  }
+  const plan = () => (chance.odds(0.2) ? addTasks(1) : rewrite());
+
+  await addTasks(4);
+  if (chance.odds(0.7)) await rewriteDuringReads();
+  await Promise.all([
+    ...[1, 1, 2].map((times) => repeat(times, work)),
+    ...[2, 2].map((times) => repeat(times, plan)),
+    ...[2, 3].map((times) => repeat(times, look)),
+    chance.odds(0.05) && repeat(1, addHugeDrafts),
+  ]);
+  return nodeIds;
+}
