@@ -5,6 +5,7 @@ import { ensureSecrets } from '../../packages/local/src/data-folder/secrets.ts';
 import { startEngines } from '../../packages/local/src/engines/start-engines.ts';
 import { createFirstTenant } from '../../packages/local/src/first-tenant.ts';
 import { listen } from '../../packages/local/src/http-server.ts';
+import { type ItemKey, tapJournal } from '../../packages/local/src/triggers/stream-tap.ts';
 
 export const PUBLIC_URL = 'https://throughline.example';
 
@@ -21,6 +22,8 @@ export async function startSealedServer({ folder, clock }: { folder?: string; cl
   const { operatorKey } = secrets;
   /** The log's lines of the level `error`. */
   const errors: string[] = [];
+  /** The key of each commit that was put. */
+  const commits: ItemKey[] = [];
 
   const newInstance = () =>
     createHandlers(
@@ -32,6 +35,7 @@ export async function startSealedServer({ folder, clock }: { folder?: string; cl
         dynamo: engines.dynamo,
         sqs: engines.sqs,
         clock,
+        tap: (client) => tapJournal(client, (key) => commits.push(key)),
         writeLog: (line, level) => level === 'error' && errors.push(line),
       },
     );
@@ -47,6 +51,7 @@ export async function startSealedServer({ folder, clock }: { folder?: string; cl
     credentials: { ...credentials, url },
     engines,
     errors,
+    commits,
     fold: () => handlers.catchUp(),
     /** Drops all that is in memory, so that the next call reads what was stored. */
     goCold() {
