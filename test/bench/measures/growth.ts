@@ -1,0 +1,23 @@
+import { atMostTimes, type Finding } from '../finding.ts';
+import { LOOP_CALLS, warmUp, work } from '../loop.ts';
+import { settled, startSite } from '../site.ts';
+import { Samples } from '../timing.ts';
+
+const ROUNDS = 5;
+/** Most of what a backlog of 100 has left to do. */
+const TASKS = 60;
+
+export async function* growth(): AsyncIterable<Finding> {
+  await using site = await startSite();
+  await warmUp(site);
+  const large = await site.addProject(10_000);
+  const [atSmall, atLarge] = [new Samples(), new Samples()];
+  for (let round = 0; round < ROUNDS; round++) {
+    await work(site.agent, await site.addProject(100), TASKS, atSmall);
+    await work(site.agent, large, TASKS, atLarge);
+    await settled(site.agent, large);
+  }
+  for (const call of LOOP_CALLS) {
+    yield atMostTimes(`${call} at 10,000 tasks, against 100`, atLarge.median(call), atSmall.median(call), 2);
+  }
+}
