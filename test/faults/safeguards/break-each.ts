@@ -7,7 +7,14 @@ const SIMULATION = ['test/faults/simulation.test.ts', '--mode=long', '--testName
 
 /** The first test that fails without the safeguard, or undefined. */
 function firstFailure(name: string, selection: string[]) {
-  const vitest = ['node_modules/vitest/vitest.mjs', 'run', '--bail=1', '--reporter=json', '--silent', ...selection];
+  const vitest = [
+    'node_modules/vitest/vitest.mjs',
+    'run',
+    '--bail=1',
+    '--reporter=json',
+    '--silent=true',
+    ...selection,
+  ];
   const { stdout } = spawnSync(process.execPath, vitest, {
     env: { ...process.env, WITHOUT: name },
     encoding: 'utf8',

@@ -31,10 +31,10 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
     swap: ['logKey(this.space, sequence).sk < item.sk', 'false'],
   },
   'changed-details-kept': {
-    file: `${core}/kernel/state.ts`,
+    file: `${store}/space.ts`,
     swap: [
-      'commit.changes) this.set(kind, id, entity)',
-      'commit.changes) this.set(kind, id, kinds[kind].isOutline ? entity : undefined)',
+      'this.state.apply(commit);',
+      "this.state.apply(commit); for (const { kind, id } of commit.changes) if (kind === 'nodeText') this.state.set(kind, id, undefined);",
     ],
   },
   'journal-check-after-miss': { file: `${store}/space.ts`, swap: ['await this.catchUp();', ''] },
@@ -77,17 +77,17 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
   'erased-space-sealed': {
     file: `${store}/checkpoint.ts`,
     swap: ['attribute_not_exists(isSealed) AND (', '(attribute_exists(isSealed) OR '],
-    testFile: 'test/end-to-end/erasure.test.ts',
+    testFile: `${store}/erasure.test.ts`,
   },
   'erasure-waits': {
     file: `${store}/erasure.ts`,
     swap: ['now() + ERASE_AFTER_MS', 'now()'],
-    testFile: 'test/end-to-end/erasure.test.ts',
+    testFile: `${store}/erasure.test.ts`,
   },
   'erased-delivery-stays-gone': {
     file: `${store}/deliveries.ts`,
     swap: ["'revision = :revision'", "'revision = :revision OR attribute_not_exists(pk)'"],
-    testFile: 'test/end-to-end/erasure.test.ts',
+    testFile: `${store}/erasure.test.ts`,
   },
   'closing-commit-stays': {
     file: `${store}/erasure.ts`,

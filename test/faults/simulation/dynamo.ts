@@ -38,6 +38,8 @@ export function likeDynamo(engine: Link, faults: Faults, onCommit: (pk: string, 
     },
 
     async BatchGetItem(body: string) {
+      // Long enough for a commit and its fold to pass between a look at the journal and the items.
+      if (faults.strikes('batch read is slow')) await sleep(chance.between(100, 600));
       const { Keys, ...options } = JSON.parse(body).RequestItems[TABLE];
       if (!isPartial(Keys)) return send('BatchGetItem', body);
       const [done, left] = split(Keys).map((some) => ({ [TABLE]: { ...options, Keys: some } }));

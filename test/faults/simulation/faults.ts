@@ -8,6 +8,7 @@ const HIGHEST_RATES = {
   'reply is lost': 0.08,
   'write lands after its timeout': 0.03,
   'batch is partly processed': 0.4,
+  'batch read is slow': 0.3,
   'query is no snapshot': 0.4,
   'process dies before a write': 0.01,
   'process dies after a write': 0.01,

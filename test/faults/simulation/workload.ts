@@ -12,7 +12,8 @@ const PATIENCE_MS = 120_000;
 
 /** A tenant with a hosted agent, a webhook and an empty project. */
 export async function setScene(clientOf) {
-  const created = await clientOf(SETTINGS.operatorKey).arrange('create_tenant', {
+  const operator = clientOf(SETTINGS.operatorKey);
+  const created = await operator.arrange('create_tenant', {
     name: 'Library',
     owner: { name: 'Owner', email: 'owner@example.com' },
   });
@@ -24,30 +25,34 @@ export async function setScene(clientOf) {
   const project = await owner.arrange('scaffold_project', { slug: PROJECT, name: 'Lending', policy });
   const space = { tenantId: created.tenant.id, projectId: project.id };
   const careless = clientOf(key, { doesRetry: false });
-  return { owner, agent: clientOf(key), careless, ownerId: created.owner.id, space };
+  return { operator, owner, agent: clientOf(key), careless, ownerId: created.owner.id, space };
 }
 
-/** Three agents, two planners and two readers on one project. Returns the ids of its small nodes. */
-export async function runWorkload({ owner, agent, careless }, receiver: Receiver, chance: Chance): Promise<string[]> {
+/** Three agents, two planners and two readers on one project, and now and then the operator. Returns the ids of its small nodes. */
+export async function runWorkload(scene, receiver: Receiver, chance: Chance): Promise<string[]> {
+  const { operator, owner, agent, careless, space } = scene;
   const nodeIds = [];
   const think = () => sleep(chance.between(0, 150));
   /** Text that no other write has. */
   const mark = () => chance.bytes(8).toString('hex');
 
-  async function plant(children: object[]) {
+  async function plant(client, children: object[]) {
     const title = mark();
     const input = { tree: [{ title, children }] };
-    const planted = await owner.write('build_hierarchy', input, () => ({ type: 'node.created', title }));
+    const planted = await client.write('build_hierarchy', input, () => ({ type: 'node.created', title }));
     return planted?.nodes.map(({ id }) => id) ?? [];
   }
 
   const tasks = (count: number) => Array.from({ length: count }, () => ({ title: mark(), description: mark() }));
-  const addTasks = async (count: number) => nodeIds.push(...(await plant(tasks(count))));
+  const addTasks = async (client, count: number) => nodeIds.push(...(await plant(client, tasks(count))));
 
   /** Random text does not compress, so this commit needs parts. Drafts are never claimed. */
   function addHugeDrafts() {
     const text = () => chance.bytes(limits.description).toString('base64').slice(0, limits.description);
-    return plant(Array.from({ length: 11 }, () => ({ title: mark(), description: text(), status: 'draft' })));
+    return plant(
+      owner,
+      Array.from({ length: 11 }, () => ({ title: mark(), description: text(), status: 'draft' })),
+    );
   }
 
   /** The title is in the outline and the description is a detail, so a read can show them out of step. */
@@ -114,15 +119,16 @@ export async function runWorkload({ owner, agent, careless }, receiver: Receiver
   async function repeat(times: number, action: () => Promise<unknown>) {
     for (let done = 0; done < times; done++) await think().then(action);
   }
-  const plan = () => (chance.odds(0.2) ? addTasks(1) : rewrite());
+  const plan = () => (chance.odds(0.3) ? addTasks(careless, 1) : rewrite());
 
-  await addTasks(4);
+  await addTasks(owner, 4);
   if (chance.odds(0.7)) await rewriteDuringReads();
   await Promise.all([
     ...[1, 1, 2].map((times) => repeat(times, work)),
     ...[2, 2].map((times) => repeat(times, plan)),
     ...[2, 3].map((times) => repeat(times, look)),
     chance.odds(0.05) && repeat(1, addHugeDrafts),
+    chance.odds(0.1) && operator.arrange('rebuild_tenant', { tenantId: space.tenantId }),
   ]);
   return nodeIds;
 }
