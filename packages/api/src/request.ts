@@ -1,5 +1,4 @@
-import type { Endpoint } from '@throughline/core';
-import { type Fault, quoted, type Received } from '@throughline/core';
+import { type Endpoint, excessIn, type Fault, quoted, type Received } from '@throughline/core';
 import type { Call } from '@throughline/store';
 import type { HonoRequest } from 'hono';
 import { z } from 'zod';
@@ -35,18 +34,18 @@ async function readBody(request: HonoRequest, { method, operation }: Endpoint): 
   const text = utf8.decode(await request.arrayBuffer());
   if (operation.fileField) return { [operation.fileField]: text };
   if (text.trim() === '') return {};
+  const excess = excessIn(text);
+  if (excess) throw new RangeError(`The body ${excess}.`);
   const body: unknown = JSON.parse(text);
   if (typeof body !== 'object' || body === null || Array.isArray(body))
     throw new SyntaxError('it must be one {object}');
   return { ...body };
 }
 
-function unreadable(error: unknown): Received {
-  const message =
-    error instanceof SyntaxError
-      ? `The body is not JSON: ${error.message}.`
-      : 'The body is not UTF-8 text: save it as UTF-8 and send it again.';
-  return { input: {}, isUnreadable: true, faults: [{ path: '', message }] };
+function whyUnreadable(error: unknown): string {
+  if (error instanceof RangeError) return error.message;
+  if (error instanceof SyntaxError) return `The body is not JSON: ${error.message}.`;
+  return 'The body is not UTF-8 text: save it as UTF-8 and send it again.';
 }
 
 async function readFields(request: HonoRequest, endpoint: Endpoint): Promise<Received> {
@@ -55,7 +54,7 @@ async function readFields(request: HonoRequest, endpoint: Endpoint): Promise<Rec
   try {
     sent = { ...readQuery(request, endpoint, faults), ...(await readBody(request, endpoint)) };
   } catch (error) {
-    return unreadable(error);
+    return { input: {}, isUnreadable: true, faults: [{ path: '', message: whyUnreadable(error) }] };
   }
   const path = endpoint.pathFields
     .filter((name) => name !== 'project')

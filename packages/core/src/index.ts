@@ -6,6 +6,7 @@ export { type Actor, OPERATOR, reaches, refOf, SYSTEM } from './kernel/actor.ts'
 export { type Change, Commit, CommitRecord, Head, isChangeOf } from './kernel/commit.ts';
 export { type Endpoint, endpointsOf } from './kernel/endpoint.ts';
 export { fieldsOf, type Parsed, parseInput, type Received } from './kernel/input.ts';
+export { excessIn } from './kernel/json-extent.ts';
 export { inDigits, limits } from './kernel/limits.ts';
 export { LINKS_VIEW, Slice, sliceKeys, sliceOf, slicesAlteredBy } from './kernel/links.ts';
 export { type Environment, Look, type Occasion } from './kernel/look.ts';

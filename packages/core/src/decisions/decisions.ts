@@ -65,6 +65,12 @@ export function makeStanding(tx: Tx, decision: Decision, spared: readonly string
 
 /** The decision itself if it stands, or the one that stands in its place. */
 export function standingHeir(reader: Reader, id: string | null): Decision | undefined {
-  const decision = id === null ? undefined : findDecision(reader, id);
-  return !decision || decision.status === 'decided' ? decision : standingHeir(reader, decision.supersededBy);
+  // An imported line of heirs may be a ring.
+  const line = new Set([id]);
+  for (const each of line) {
+    const decision = each === null ? undefined : findDecision(reader, each);
+    if (!decision || decision.status === 'decided') return decision;
+    line.add(decision.supersededBy);
+  }
+  return undefined;
 }

@@ -83,7 +83,7 @@ function parseYaml(text: string): Fields | undefined {
 function withQuotes(frontMatter: string): string {
   return frontMatter
     .replace(/^title: +([^\s"'>|].*)$/m, (_, title: string) => `title: ${JSON.stringify(title)}`)
-    .replace(/(?<=^(?:assignee|reporter): .{0,200}|^ {0,8}- )(?<!["'\w])@[\w.-]+/gm, '"$&"');
+    .replace(/(?=@)(?<=^(?:assignee|reporter): .{0,200}|^ {0,8}- )(?<!["'\w])@[\w.-]+/gm, '"$&"');
 }
 
 function fieldsOf({ path, frontMatter = '' }: TaskFile, warnings: ImportWarning[]): Fields {

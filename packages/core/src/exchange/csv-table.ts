@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { limits, refuseAbove } from '../kernel/limits.ts';
 import { refuseFile } from './backlog.ts';
+import { refuseOversizedTable } from './csv-extent.ts';
 import { withPlainNewlines } from './fields.ts';
 
 /** The headers of each column that is read, the preferred one first. */
@@ -24,9 +24,6 @@ export type Column = keyof typeof HEADERS;
 const KNOWN = new Set(Object.values(HEADERS).flat());
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_WITHIN = { rows: 30, characters: 100_000 };
-const MOST_COLUMNS = 5_000;
-/** Empty rows count too. */
-const MOST_ROWS = 2 * limits.nodesPerProject;
 
 export interface Row {
   line: number;
@@ -50,7 +47,7 @@ function keyOf(header: string): string {
 function rowsOf(
   text: string,
   delimiter: string,
-  most: number,
+  most?: number,
   isLenient = false,
 ): { rows: Row[]; next: number; fault?: CsvError } {
   const rows: Row[] = [];
@@ -63,7 +60,6 @@ function rowsOf(
       relax_quotes: isLenient,
       relax_column_count: true,
       on_record(cells: string[], { lines }) {
-        refuseAbove(cells.length, MOST_COLUMNS, 'columns in a file', 'Export fewer fields.');
         rows.push({ line: next, cells: cells.map((cell) => cell.trim()) });
         next = lines + 1;
         return cells;
@@ -109,19 +105,14 @@ export class Table {
       );
     const body = withPlainNewlines(text).replace(new RegExp(`^(?:[^\\n]*\\n){${header.line - 1}}`), '');
     const above = header.line - 1;
-    const { rows, next, fault } = rowsOf(body, header.delimiter, MOST_ROWS + 1);
+    refuseOversizedTable(body, header.delimiter);
+    const { rows, next, fault } = rowsOf(body, header.delimiter);
     if (fault)
       refuseFile(
         'a quoted cell in the row that starts here is not closed, or has text after its closing quote.',
         'Close the quote, and double each quote inside the cell.',
         next + above,
       );
-    refuseAbove(
-      rows.length,
-      MOST_ROWS,
-      'rows in a file, empty ones included',
-      'Delete the empty rows, or split the file.',
-    );
     this.headers = rows[0]?.cells ?? [];
     const headerText = this.headers.join();
     // Exports that were joined end to end repeat their header.

@@ -1,5 +1,6 @@
 import { limits, refuseAbove } from '../kernel/limits.ts';
 import { quoted } from '../kernel/refusal.ts';
+import { composed } from '../kernel/values.ts';
 import { slugWords } from '../plan/tree.ts';
 import { type ImportWarning, type Reading, refuseFile } from './backlog.ts';
 
@@ -31,6 +32,6 @@ export function idGiver(warnings: ImportWarning[]): (wanted: string) => string {
 
 /** For a record with no id. It stands for the path of titles, so it holds when records around it come and go. */
 export function idFromTitle({ hash }: Reading, parent: string | null, title: string): string {
-  const words = title.normalize('NFC').toLowerCase().replace(/\s+/g, ' ');
+  const words = composed(title).toLowerCase().replace(/\s+/g, ' ');
   return `${slugWords(words.slice(0, 100))}-${hash(JSON.stringify([parent, words])).slice(0, 10)}`;
 }

@@ -1,12 +1,15 @@
 import { parse } from '@humanwhocodes/momoa';
 import { z } from 'zod';
+import { excessIn } from '../kernel/json-extent.ts';
 import { refuseFile } from './backlog.ts';
 
-const MOST_DEPTH = 64;
+/** The second parser keeps a few hundred bytes for each value. */
+const MOST_VALUES_TO_LOCATE = 100_000;
 const Located = z.object({ line: z.int(), message: z.string() });
 
 /** `JSON.parse` does not always say where it stopped, so a second parser is asked that. */
 function locate(text: string): z.output<typeof Located> | undefined {
+  if (text.split(',', MOST_VALUES_TO_LOCATE).length === MOST_VALUES_TO_LOCATE) return undefined;
   try {
     parse(text);
     return undefined;
@@ -15,24 +18,18 @@ function locate(text: string): z.output<typeof Located> | undefined {
   }
 }
 
-function isTooDeep(value: unknown, depth: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth > MOST_DEPTH || Object.values(value).some((each) => isTooDeep(each, depth + 1));
-}
-
 /** `line` is given for a text that is one line of its file. */
 export function readJson(text: string, line?: number): unknown {
-  let value: unknown;
+  const excess = excessIn(text);
+  if (excess) refuseFile(`this JSON ${excess}.`, 'Flatten it, or split the file.', line);
   try {
-    value = JSON.parse(text);
-  } catch {
+    return JSON.parse(text);
+  } catch (error) {
     const fault = locate(text);
     refuseFile(
-      `this is not valid JSON. ${fault?.message.slice(0, 200) ?? ''}`.trim(),
+      `this is not valid JSON. ${(fault?.message ?? String(error)).slice(0, 200)}`,
       'Mend the file there and import it again.',
       line ?? fault?.line,
     );
   }
-  if (isTooDeep(value, 1)) refuseFile(`this JSON nests deeper than ${MOST_DEPTH} levels.`, 'Flatten it.', line);
-  return value;
 }

@@ -44,7 +44,11 @@ const PRIORITY_WORDS: Record<Priority, string[]> = {
   P3: ['low', 'lowest', 'minor', 'trivial', '3', '4', 'p3', 'p4'],
 };
 
+/** With room for any spelling. Normalising a longer text could take minutes. */
+const LONGEST_WORD = 100;
+
 function meaningOf<Meaning extends string>(words: Record<Meaning, string[]>, written: string): Meaning | undefined {
+  if (written.length > LONGEST_WORD) return undefined;
   const word = written
     .normalize('NFKC')
     .toLowerCase()

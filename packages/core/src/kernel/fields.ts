@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { untilFaultsAbound } from './fault-budget.ts';
 import { inDigits, limits } from './limits.ts';
 
 /** Counts characters as people do, so that an emoji is one and not two. */
@@ -25,8 +26,9 @@ export function line(most: number): z.ZodString {
 /** A list whose length is checked before its items are, so that an oversized one is refused at once. */
 export function list<Item extends z.ZodType>(item: Item, most: number): z.ZodType<z.output<Item>[]> {
   return z.preprocess((value, context) => {
-    if (Array.isArray(value) && value.length > most)
-      context.addIssue(`has more than the limit of ${inDigits(most)} items`);
+    if (!Array.isArray(value)) return value;
+    if (value.length > most) context.addIssue(`has more than the limit of ${inDigits(most)} items`);
+    else if (item instanceof z.ZodObject) return value.filter(untilFaultsAbound(item));
     return value;
   }, z.array(item).max(most));
 }

@@ -1,9 +1,7 @@
 import { z } from 'zod';
+import { MOST_NESTING } from './json-extent.ts';
 import type { Operation } from './operation.ts';
 import { type Fault, quoted, refuse, refuseInput } from './refusal.ts';
-
-/** Deeper than the deepest plan can be written, and shallow enough for a recursive schema's stack. */
-const MOST_NESTING = 64;
 
 const ExpectedVersion = z.int().min(0).optional().describe('Refuse the change unless this is still the `version`.');
 

@@ -15,6 +15,10 @@ export const limits = {
   dependencies: 200,
   references: 200,
   labels: 50,
+  releases: 200,
+  documents: 5_000,
+  diagrams: 1_000,
+  findings: 2_000,
   decisionCap: 100,
   waitSeconds: 20,
 } as const;

@@ -89,7 +89,7 @@ export interface Fault {
 }
 
 /** Enough to mend any call written in good faith, and few enough to fit in a reply. */
-const MOST_FAULTS_LISTED = 500;
+export const MOST_FAULTS_LISTED = 500;
 
 export function refuseInput(faults: readonly Fault[]): never {
   const errors = faults.slice(0, MOST_FAULTS_LISTED);

@@ -1,3 +1,14 @@
+/**
+ * NFC, for text of any length. Normalising takes the square of the length of a run of combining marks, so a run longer
+ * than any script's is taken in pieces, as Unicode's stream-safe format does.
+ */
+export function composed(text: string): string {
+  return text
+    .split(/(\p{M}{31})/u)
+    .map((piece) => piece.normalize('NFC'))
+    .join('');
+}
+
 export function sameText(a: string, b: string): boolean {
   return a === b || a.normalize('NFC') === b.normalize('NFC');
 }

@@ -1,9 +1,7 @@
-import { refuseAbove } from '../kernel/limits.ts';
+import { limits, refuseAbove } from '../kernel/limits.ts';
 import { type Index, inOrder, WHOLE } from '../kernel/reader.ts';
 import type { Tx } from '../kernel/tx.ts';
 import type { Doc } from './model.ts';
-
-const MOST_DOCS = 5_000;
 
 export const docsInOrder = inOrder('doc');
 
@@ -16,7 +14,7 @@ export const diagramsByNode: Index<'diagram'> = {
 };
 
 export function addDoc(tx: Tx, title: string, content: string, nodeIds: string[]): Doc {
-  refuseAbove(tx.count(docsInOrder, WHOLE) + 1, MOST_DOCS, 'documents in a project', 'Delete one first.');
+  refuseAbove(tx.count(docsInOrder, WHOLE) + 1, limits.documents, 'documents in a project', 'Delete one first.');
   const id = tx.newId('doc');
   tx.put('docText', { id, version: tx.version, content });
   return tx.put('doc', { id, version: tx.version, title, nodeIds, createdAt: tx.timestamp });

@@ -30,7 +30,14 @@ export const PolicyChange = z
     gates: list(GateName, 10).refine((gates) => distinct(gates).length === gates.length, 'must not name a gate twice'),
     maxCorrections: z.int().min(0).max(100),
     answerers: list(Reference, 50),
-    reviewers: z.record(GateName, list(Reference, 50)),
+    reviewers: z.preprocess(
+      (byGate, context) => {
+        if (byGate instanceof Object && Object.keys(byGate).length > 50)
+          context.addIssue('has more than the limit of 50 gates');
+        return byGate;
+      },
+      z.record(GateName, list(Reference, 50)),
+    ),
     leaseSeconds: LeaseSeconds,
     remindAfterSeconds: z
       .int()

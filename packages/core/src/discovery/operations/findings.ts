@@ -20,8 +20,6 @@ import {
 import { BuildState, type Finding, FindingKind, PhaseName } from '../model.ts';
 import { STEPS } from '../protocol.ts';
 
-const MOST_FINDINGS = 2000;
-
 function faultsIn({ phase, tier, subject, claim, nodeId, state }: Finding): Fault[] {
   return [
     ...(tier === null && phase !== 'synthesize'
@@ -89,7 +87,7 @@ export const discoverFinding = command({
     const findingCount = discovery.findingCount + 1;
     refuseAbove(
       findingCount,
-      MOST_FINDINGS,
+      limits.findings,
       'findings in a discovery',
       'Complete it, and start another for the rest of the codebase.',
     );

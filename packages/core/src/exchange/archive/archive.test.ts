@@ -110,6 +110,48 @@ test.each([
   expect([refusalOf(() => send(copy, items)).code, copy.project.commits.length]).toEqual(['IMPORT_FAILED', 1]);
 });
 
+const deleted = (damage) => (tree) => Object.assign(tree.nodes[0], damage);
+const set = (damage) => (entity) => Object.assign(entity, damage);
+
+test.each([
+  ['node', 'limit of 255', set({ title: 'x'.repeat(256) })],
+  ['node', 'names the node , which', set({ dependsOn: [''] })],
+  ['nodeText', 'limit of 50,000', set({ description: 'x'.repeat(50_001) })],
+  ['nodeText', 'is not an id', set({ id: '\ud800' })],
+  ['counter', 'last', set({ last: Number.MAX_SAFE_INTEGER })],
+  ['session', 'names none', set({ nodeId: null })],
+  ['session', 'leaseSeconds', set({ leaseSeconds: 1e15 })],
+  ['session', 'is not a time', set({ leaseExpiresAt: 'soon' })],
+  ['question', 'status', set({ status: 'answered' })],
+  ['deletedTree', 'the trail of N-4', deleted({ hasTrail: true })],
+  ['deletedTree', 'has a rank', deleted({ rank: '!' })],
+  ['deletedTree', 'not a node', deleted({ dependsOn: ['FR-001'] })],
+  ['deletedTree', 'no place for N-9', ({ nodes }) => nodes.push({ ...nodes[0], id: 'N-9', parentId: 'N-9' })],
+  ['deletedTree', 'N-1 is in it twice', ({ nodes }) => nodes.push({ ...nodes[0], id: 'N-1', parentId: 'N-4' })],
+  ['deletedTree', 'names the node N-77', ({ requirements }) => set({ ownerNodeId: 'N-77' })(requirements[0])],
+])('an export with a %s that no rule could have made is refused: %s', async (kind, words, damage) => {
+  const items = await exportOf(lived().owner);
+  damage(items.find((item) => item.kind === kind).entity);
+  expect(refusalOf(() => send(world(), items))).toMatchObject({
+    code: 'IMPORT_FAILED',
+    detail: expect.stringContaining(words),
+  });
+});
+
+test("an export without a complete discovery's report is refused", async () => {
+  const { owner } = world();
+  owner.discover_complete({ sessionId: owner.discover_start({ projectName: 'Ledger' }).sessionId });
+  const items = (await exportOf(owner)).filter(({ kind }) => kind !== 'discoveryReport');
+  expect(
+    refusalOf(() =>
+      send(
+        world(),
+        items.map((item, n) => ({ ...item, n })),
+      ),
+    ).detail,
+  ).toContain('discoveryReport');
+});
+
 test('only an admin imports an export, and only into an empty project', async () => {
   const source = lived();
   const items = await exportOf(source.owner);

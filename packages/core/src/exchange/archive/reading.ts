@@ -1,10 +1,12 @@
 import { z } from 'zod';
+import { excessIn } from '../../kernel/json-extent.ts';
 import { refuse } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
 import { isKind, type Kind, kinds } from '../../kinds.ts';
 import { DEFAULT_POLICY, PolicyChange, projectOf } from '../../plan/project.ts';
 import { requirePerson, requireRole } from '../../tenancy/access.ts';
 import { refuseFile } from '../backlog.ts';
+import { BOUNDS, falseTimeIn, Keyed } from './bounds.ts';
 import { ARCHIVED_KINDS, ArchiveItem, Header, Piece } from './items.ts';
 import type { ArchivePart } from './model.ts';
 import { refuseUnlessSound, refuseUnsound } from './soundness.ts';
@@ -18,12 +20,23 @@ export function isArchive(file: string): boolean {
   return /^\s*\{[^\n]{0,200}"format": ?"throughline"/.test(file);
 }
 
-function checked<T>(schema: z.ZodType<T>, read: () => unknown, line?: number): T {
+/** Only the first fault is told, and all of them might not fit in memory. */
+const UP_TO_FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+
+function checked<T>(schema: z.ZodType<T>, value: unknown, line?: number): T {
+  const result = schema.safeParse(value, UP_TO_FIRST_FAULT);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  refuseUnsound(`${z.core.toDotPath(issue?.path ?? [])}: ${issue?.message}`.slice(0, 300), line);
+}
+
+function parsed(json: string, line?: number): unknown {
+  const excess = excessIn(json);
+  if (excess) refuseUnsound(`an item ${excess}`, line);
   try {
-    return schema.parse(read());
-  } catch (error) {
-    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    refuseUnsound(issue ? `${z.core.toDotPath(issue.path)}: ${issue.message}`.slice(0, 300) : 'this is not JSON', line);
+    return JSON.parse(json);
+  } catch {
+    refuseUnsound('this is not JSON', line);
   }
 }
 
@@ -31,7 +44,7 @@ function linesOf(file: string): Line[] {
   return file
     .split('\n')
     .flatMap((text, at) =>
-      text.trim() ? [{ ...checked(ArchiveItem, () => JSON.parse(text), at + 1), line: at + 1 }] : [],
+      text.trim() ? [{ ...checked(ArchiveItem, parsed(text, at + 1), at + 1), line: at + 1 }] : [],
     );
 }
 
@@ -46,8 +59,11 @@ function refuseUnlessEmpty(tx: Tx): void {
 }
 
 /** Returns the version that it had in the export. */
-function store<K extends Kind>(tx: Tx, kind: K, id: string, read: () => unknown, line?: number): number {
-  const entity = checked(kinds[kind].schema, read, line);
+function store<K extends Kind>(tx: Tx, kind: K, id: string, value: unknown, line?: number): number {
+  for (const bounds of [Keyed, BOUNDS[kind]]) if (bounds) checked(bounds, value, line);
+  const entity = checked(kinds[kind].schema, value, line);
+  const falseTime = falseTimeIn(entity);
+  if (falseTime) refuseUnsound(`the ${falseTime} of ${id} is not a time`, line);
   if (entity.id !== id) refuseUnsound(`the item ${id} holds ${entity.id}`, line);
   tx.put(kind, entity);
   return entity.version;
@@ -62,7 +78,7 @@ function takePart(tx: Tx, id: string, lines: readonly Line[]): ArchivePart {
       part.stored.push({
         kind: item.kind,
         id: item.id,
-        version: store(tx, item.kind, item.id, () => item.entity, line),
+        version: store(tx, item.kind, item.id, item.entity, line),
       });
   }
   return part;
@@ -73,20 +89,20 @@ type Versions = Map<string, { was: number; now: number }>;
 
 function storeWaiting(tx: Tx, items: readonly ArchiveItem[], versions: Versions): void {
   const pieces = new Map<string, z.output<typeof Piece>[]>();
-  const put = (kind: string, id: string, read: () => unknown): void => {
+  const put = (kind: string, id: string, value: unknown): void => {
     if (!isKind(kind) || !IMPORTED_KINDS.includes(kind))
       refuseUnsound(`it has a ${kind.slice(0, 40)}, which no project holds`);
-    versions.set(`${kind}/${id}`, { was: store(tx, kind, id, read), now: tx.version });
+    versions.set(`${kind}/${id}`, { was: store(tx, kind, id, value), now: tx.version });
   };
   for (const item of items) {
     if (item.type !== 'entity') continue;
-    const piece = item.kind === 'piece' ? checked(Piece, () => item.entity) : undefined;
+    const piece = item.kind === 'piece' ? checked(Piece, item.entity) : undefined;
     if (piece) pieces.set(`${piece.kind}/${piece.id}`, [...(pieces.get(`${piece.kind}/${piece.id}`) ?? []), piece]);
-    else put(item.kind, item.id, () => item.entity);
+    else put(item.kind, item.id, item.entity);
   }
   for (const all of pieces.values()) {
     const [first] = all.sort((a, b) => a.place - b.place);
-    if (first) put(first.kind, first.id, () => JSON.parse(all.map(({ text }) => text).join('')));
+    if (first) put(first.kind, first.id, parsed(all.map(({ text }) => text).join('')));
   }
 }
 
@@ -120,11 +136,11 @@ function finish(tx: Tx, parts: readonly ArchivePart[]): void {
     ),
   );
   const items = parts.flatMap(({ waiting }) => waiting.map((item) => ArchiveItem.parse(item)));
-  const { project } = checked(Header, () => items[0]);
+  const { project } = checked(Header, items[0]);
   tx.put('project', {
     ...projectOf(tx),
     ...project,
-    policy: { ...DEFAULT_POLICY, ...checked(PolicyChange.required(), () => project.policy) },
+    policy: { ...DEFAULT_POLICY, ...checked(PolicyChange.required(), project.policy) },
   });
   for (const { id } of [...tx.all('diagram')]) tx.delete('diagram', id);
   storeWaiting(tx, items, versions);

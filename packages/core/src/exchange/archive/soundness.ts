@@ -1,7 +1,9 @@
-import { limits } from '../../kernel/limits.ts';
+import { inDigits, limits } from '../../kernel/limits.ts';
 import { rankAt } from '../../kernel/ranks.ts';
 import type { Tx } from '../../kernel/tx.ts';
+import { compareText } from '../../kernel/values.ts';
 import { refuseCycle } from '../../plan/cycles.ts';
+import type { DeletedTree } from '../../plan/model.ts';
 import { refuseTooManyNodes } from '../../plan/planting.ts';
 import { projectOf } from '../../plan/project.ts';
 import { childrenOf } from '../../plan/tree.ts';
@@ -33,12 +35,51 @@ function countReachable(tx: Tx, parentId: string | null, levelsLeft: number): nu
   return children.reduce((count, { id }) => count + 1 + countReachable(tx, id, levelsLeft - 1), 0);
 }
 
+/** restore_node puts a tree back as it finds it, so it must be as sound as the plan. */
+function refuseBrokenTree({ id: treeId, level, nodes, requirements, mentions }: DeletedTree): void {
+  const refuseTree = (fault: string): never => refuseUnsound(`the deleted tree ${treeId} ${fault}`);
+  const places = new Map<string | null, { level: number; children: DeletedTree['nodes'] }>();
+  for (const node of nodes) {
+    const above = places.size === 0 ? { level: level - 1, children: [] } : places.get(node.parentId);
+    if (above && above.level < limits.levels) places.set(node.id, { level: above.level + 1, children: [] });
+    else refuseTree(`has no place for ${node.id}`);
+    above?.children.push(node);
+  }
+  for (const siblings of [nodes.slice(0, 1), ...[...places.values()].map(({ children }) => children)])
+    refuseBadRanks(siblings.toSorted((a, b) => compareText(a.rank, b.rank)));
+
+  const awaited = mentions.flatMap(({ list, ids }) => (list === 'dependsOn' ? ids : []));
+  const stray = [...requirements.map(({ ownerNodeId }) => ownerNodeId), ...awaited].find((id) => !places.has(id));
+  if (stray !== undefined) refuseTree(`names the node ${stray}, which is not in it`);
+  if (nodes.some(({ dependsOn }) => dependsOn.some((id) => !id.startsWith('N-'))))
+    refuseTree('depends on what is not a node');
+}
+
+function refuseExcess(tx: Tx): void {
+  refuseTooManyNodes(tx, 0);
+  const counts = [
+    ['levels', projectOf(tx).levels.length],
+    ['releases', [...tx.all('release')].length],
+    ['documents', [...tx.all('doc')].length],
+    ['diagrams', [...tx.all('diagram')].length],
+  ] as const;
+  for (const [things, count] of counts)
+    if (count > limits[things]) refuseUnsound(`it has more than the limit of ${inDigits(limits[things])} ${things}`);
+}
+
 /** Refuses an imported state that breaks what the rules take for granted. `details` has `<kind>/<id>` of each that came with it. */
 export function refuseUnlessSound(tx: Tx, details: ReadonlyMap<string, unknown>): void {
   const nodes = [...tx.all('node')];
-  refuseTooManyNodes(tx, 0);
-  const depth = Math.min(projectOf(tx).levels.length, limits.levels);
-  if (countReachable(tx, null, depth) !== nodes.length)
+  const idsOf = (kind: string): string[] =>
+    [...details.keys()].flatMap((key) => (key.startsWith(`${kind}/`) ? key.slice(kind.length + 1) : []));
+  const [trees, discoveries] = [
+    tx.getMany('deletedTree', idsOf('deletedTree')),
+    tx.getMany('discovery', idsOf('discovery')),
+  ];
+  const everyNode = [...nodes, ...trees.flatMap((tree) => tree.nodes)];
+  refuseExcess(tx);
+  for (const tree of trees) refuseBrokenTree(tree);
+  if (countReachable(tx, null, projectOf(tx).levels.length) !== nodes.length)
     refuseUnsound('some nodes have no line of parents up to the top');
   refuseBadRanks([...tx.all('release')].sort((a, b) => (a.rank < b.rank ? -1 : 1)));
 
@@ -48,26 +89,36 @@ export function refuseUnlessSound(tx: Tx, details: ReadonlyMap<string, unknown>)
     ids: readonly (string | null | undefined)[],
   ): void {
     for (const id of ids)
-      if (id && !tx.get(kind, id)) refuseUnsound(`${holder} names the ${kind} ${id}, which is not in it`);
+      if (typeof id === 'string' && !tx.get(kind, id))
+        refuseUnsound(`${holder} names the ${kind} ${id}, which is not in it`);
   }
   function needsDetail(kind: string, id: string | null, isNeeded = true): void {
-    if (isNeeded && id && !details.has(`${kind}/${id}`)) refuseUnsound(`the ${kind} of ${id} is not in it`);
+    if (isNeeded && id !== null && !details.has(`${kind}/${id}`)) refuseUnsound(`the ${kind} of ${id} is not in it`);
   }
-  for (const { id } of [...nodes, ...tx.all('requirement')]) {
+  const numbered = new Set<string>();
+  for (const { id } of [...everyNode, ...tx.all('requirement'), ...trees.flatMap(({ requirements }) => requirements)]) {
+    if (numbered.has(id)) refuseUnsound(`${id} is in it twice`);
+    numbered.add(id);
     const [, prefix = '', number] = /^([A-Z]+)-(\d+)$/.exec(id) ?? [];
     if (!(Number(number) <= (tx.get('counter', prefix)?.last ?? 0)))
       refuseUnsound(`${id} is past the last id that was given out`);
   }
-  for (const { id, dependsOn, requires, release, gate, hasText, hasTrail } of nodes) {
+  for (const { id, dependsOn, requires, release, gate } of nodes) {
     needs(id, 'node', dependsOn);
     needs(id, 'requirement', requires);
     needs(id, 'release', [release]);
     needs(id, 'question', [gate?.questionId]);
+  }
+  for (const { id, hasText, hasTrail } of everyNode) {
     needsDetail('nodeText', id, hasText);
     needsDetail('trail', id, hasTrail);
   }
   for (const { id, ownerNodeId, tracesTo } of tx.all('requirement')) needs(id, 'node', [ownerNodeId, ...tracesTo]);
-  for (const { id, nodeId } of tx.all('session')) needs(id, 'node', [nodeId]);
+  for (const { id, nodeId, holdsTask } of tx.all('session')) {
+    if (holdsTask && nodeId === null) refuseUnsound(`${id} holds a task, and names none`);
+    needs(id, 'node', [nodeId]);
+  }
+  for (const { id, completedAt } of discoveries) needsDetail('discoveryReport', id, completedAt !== null);
   for (const { decisionId } of tx.all('question')) needsDetail('inactiveDecision', decisionId);
   for (const { id } of tx.all('doc')) needsDetail('docText', id);
   for (const { id, kind } of tx.all('diagram')) needsDetail('diagramText', id, kind === 'mermaid');

@@ -1,5 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { quoted, refuse } from '../../kernel/refusal.ts';
+import { composed } from '../../kernel/values.ts';
 
 /** With `html`, a heading inside a comment is none. Only the blocks matter here. */
 const markdown = new MarkdownIt({ html: true }).disable('inline');
@@ -37,7 +38,7 @@ function sectionsOf(content: string): Section[] {
 }
 
 function tidy(heading: string): string {
-  return heading.normalize('NFC').replace(/\s+/g, ' ').trim();
+  return composed(heading).replace(/\s+/g, ' ').trim();
 }
 
 function isCalled({ level, path }: Section, name: string): boolean {

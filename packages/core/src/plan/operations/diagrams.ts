@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { filledText, Reference, Title } from '../../kernel/fields.ts';
-import { refuseAbove } from '../../kernel/limits.ts';
+import { limits, refuseAbove } from '../../kernel/limits.ts';
 import type { Look } from '../../kernel/look.ts';
 import { command, query } from '../../kernel/operation.ts';
 import { pageOf } from '../../kernel/page.ts';
@@ -15,8 +15,6 @@ import { diagramsByNode } from '../attachments.ts';
 import { Diagram, DiagramKind } from '../model.ts';
 import { requireNodeIds } from '../references.ts';
 import { requireNode } from '../tree.ts';
-
-const MOST_DIAGRAMS = 1_000;
 
 const diagramsInOrder = inOrder('diagram');
 
@@ -66,7 +64,7 @@ export const createDiagram = command({
   rule(tx, { kind, title, source, nodeIds: references = [] }) {
     if (kind === 'mermaid' && source === undefined) refuseField('source', 'is needed for a `mermaid` diagram');
     refuseSourceOfDrawing(kind, source);
-    refuseAbove(tx.count(diagramsInOrder, WHOLE) + 1, MOST_DIAGRAMS, 'diagrams in a project', 'Delete one first.');
+    refuseAbove(tx.count(diagramsInOrder, WHOLE) + 1, limits.diagrams, 'diagrams in a project', 'Delete one first.');
     const nodeIds = requireNodeIds(tx, references);
     const id = tx.newId('dia');
     if (source !== undefined) tx.put('diagramText', { id, version: tx.version, source });

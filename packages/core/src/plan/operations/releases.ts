@@ -14,8 +14,6 @@ import { Release } from '../model.ts';
 import { releasesOf, requireRelease } from '../releases.ts';
 import { requireNode } from '../tree.ts';
 
-const MOST_RELEASES = 200;
-
 const ReleaseView = Release.omit({ rank: true }).extend({ position: z.int() }).meta({ id: 'Release' });
 
 function current(look: Look, { releaseId }: { releaseId: string }): z.output<typeof ReleaseView> {
@@ -46,7 +44,7 @@ export const createRelease = command({
     const releases = releasesOf(tx);
     if (tx.get('release', id))
       refuse('RELEASE_EXISTS', `There is already a release "${id}".`, { hint: 'Plan into it, or choose another id.' });
-    refuseAbove(releases.length + 1, MOST_RELEASES, 'releases in a project', 'Delete one first.');
+    refuseAbove(releases.length + 1, limits.releases, 'releases in a project', 'Delete one first.');
     unbury(tx, [id]);
     const rank = rankAt(releases);
     tx.put('release', { id, version: tx.version, name: name ?? typed, targetDate: targetDate ?? null, rank });
