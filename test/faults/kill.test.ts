@@ -6,7 +6,7 @@ import { spawnServer } from '../support/server-process.ts';
 import { createTenant } from '../support/tenant.ts';
 import { eventually, gate } from '../support/waiting.ts';
 
-const KILLS = import.meta.env.MODE === 'long' ? 50 : 3;
+const KILLS = Number(process.env.KILLS ?? 3);
 const WRITES_BETWEEN_KILLS = 40;
 
 /** Four planners add shelves of two books, a commit each, and two agents complete the books. */

@@ -4,9 +4,7 @@ import { FAULTS } from './simulation/faults.ts';
 import { simulate } from './simulation/simulate.ts';
 
 /** `SEEDS` is one seed, or a range such as `1-1000`. */
-const [first, last = first] = (process.env.SEEDS ?? (import.meta.env.MODE === 'long' ? '1-1000' : '1-30'))
-  .split('-')
-  .map(Number);
+const [first, last = first] = (process.env.SEEDS ?? '1-30').split('-').map(Number);
 if (!(first <= last)) throw new Error('SEEDS must be a number, or a range such as 1-1000');
 const seeds = Array.from({ length: last - first + 1 }, (_, place) => first + place);
 

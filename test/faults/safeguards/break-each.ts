@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { SAFEGUARDS } from './safeguards.ts';
 import { brokenSource } from './without.ts';
 
-const SIMULATION = ['test/faults/simulation.test.ts', '--mode=long', '--testNamePattern=keeps every invariant'];
+const SIMULATION = ['test/faults/simulation.test.ts', '--testNamePattern=keeps every invariant'];
 
 /** The first test that fails without the safeguard, or undefined. */
 function firstFailure(name: string, selection: string[]) {
@@ -16,7 +16,7 @@ function firstFailure(name: string, selection: string[]) {
     ...selection,
   ];
   const { stdout } = spawnSync(process.execPath, vitest, {
-    env: { ...process.env, WITHOUT: name },
+    env: { SEEDS: '1-1000', ...process.env, WITHOUT: name },
     encoding: 'utf8',
     stdio: ['ignore', 'pipe', 'inherit'],
   });

@@ -105,6 +105,8 @@ export async function runWorkload(scene, receiver: Receiver, chance: Chance): Pr
     const goesOn = doesAsk ? await askAndWait(sessionId) : chance.odds(0.75);
     if (!goesOn) return;
     await agent.write('complete_task', { sessionId, summary: mark() }, () => ({ type: 'task.completed', sessionId }));
+    // Time for the fold, so that a view may answer.
+    await sleep(chance.pick([0, 2000]));
     await look();
   }
 
