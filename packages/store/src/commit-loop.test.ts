@@ -46,13 +46,26 @@ test('a commit too big for an item lands whole, or not at all', async () => {
   expect((await start().call('get_node', { nodeId: 'N-20' })).description).toBe(plan.tree[19].description);
 });
 
-test('other writers wait for the hold of a big commit', async () => {
+test('a big commit that has no rival is one run, and one commit', async () => {
+  const { first } = await rig();
+  const calls = await first.callsOf(() => first.call('build_hierarchy', big()));
+  expect(calls.filter(isLogPut)).toHaveLength(1);
+});
+
+/** Has a rival's decision take the slot that `writer` is about to ask for. */
+function loseOnce(writer, rival) {
+  const isLookAtSlot = (call) => call.name === 'GetItem' && mentions('#P#')(call) && mentions('"LOG#')(call);
+  writer.trap(isLookAtSlot, (send) => rival.call('record_decision', { title: 'Shelves', choice: 'Oak' }).then(send));
+}
+
+test('a big commit that has lost once takes a hold, for which other writers wait', async () => {
   const { first, start } = await rig();
   const rival = start();
+  loseOnce(first, rival);
   const parts = first.hold(isPartPut);
   const importing = first.call('build_hierarchy', big());
   await parts.reached;
-  const looks = [1, 2, 3].map(() => rival.hold(mentions('"LOG#000000000003"'), 'after'));
+  const looks = [1, 2, 3].map(() => rival.hold(mentions('"LOG#000000000004"'), 'after'));
   const small = rival.call('build_hierarchy', tasks(1));
   for (const look of looks) {
     await Promise.race([look.reached, small]);
@@ -65,6 +78,7 @@ test('other writers wait for the hold of a big commit', async () => {
 
 test('a hold ends after nine seconds, and the run that outlived it shares no parts with the next', async () => {
   const { first, start, clock } = await rig();
+  loseOnce(first, start());
   const parts = first.hold(isPartPut, 'after');
   const calls = first.callsOf(() => first.call('build_hierarchy', big()));
   await parts.reached;

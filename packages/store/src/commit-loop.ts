@@ -39,14 +39,13 @@ class Attempt<T> {
       if (this.#isHeldByAnother()) continue;
 
       const drafted = draft(commit);
-      const isSlow = drafted.needsParts || (losses > 0 && commit.changes.length > MANY_CHANGES);
-      if (isSlow && !this.#isHolding()) await this.#takeHold();
-      else if (await this.#append(drafted)) return result;
-      else await this.#recover(++losses);
+      if (await this.#append(drafted)) return result;
+      await this.#recover(++losses);
+      if (drafted.needsParts || commit.changes.length > MANY_CHANGES) await this.#takeHold();
     }
   }
 
-  /** Without a hold, a big import would never win a slot against busy agents. */
+  /** Without one, a big import would never win against busy agents. It costs a second run, so it waits for a loss. */
   async #takeHold(): Promise<void> {
     for (let losses = 1; ; losses++) {
       await this.#waitOutHold();

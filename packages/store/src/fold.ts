@@ -25,8 +25,8 @@ import {
 const COMMITS_PER_FOLD = 500;
 /** A busy space is always behind. Past this long, a timer takes over, so that the function ends before its timeout. */
 const FOLDING_MS = 10_000;
-/** Between the folds of a busy space, so that each covers many commits. */
-const GATHERING_MS = 100;
+/** Between the folds of a busy space, so that each covers many commits. Lambda polls its stream as often. */
+const GATHERING_MS = 250;
 /** No batch starts later than this before the lease's end, so none can land after the next holder's. */
 const LEASE_MARGIN_MS = 30_000;
 
@@ -77,8 +77,13 @@ export class Folder {
       // A wake-up that found the lease taken is relying on this last look.
       if (!space || !(await space.journal.goesPast(space.state.sequence))) return;
       if (now() > deadline) return setTimer(table, { at: now(), purpose: 'fold', space: id, ref: randomUUID() });
-      await sleep(GATHERING_MS);
+      await this.#gather(space);
     }
+  }
+
+  /** Where the API shares this process, a resume ends the pause, since an agent is waiting for it. */
+  async #gather({ id, state }: Space): Promise<void> {
+    await (this.instance.spaces.peek(id)?.resumeAfter(state.sequence, GATHERING_MS) ?? sleep(GATHERING_MS));
   }
 
   /** Makes entities and views again from the journal alone. False if a fold holds the lease. */

@@ -39,7 +39,7 @@ export class Instance {
     this.table = table;
     this.deployment = deployment;
     this.environment = environmentOf(deployment);
-    this.spaces = new SpaceCache(table, cacheBytes);
+    this.spaces = new SpaceCache(table, clock, cacheBytes);
     this.meter = new Meter(table, clock);
     this.now = clock;
   }

@@ -47,6 +47,8 @@ export class Journal {
   /** True if the commit is in its slot, and false if another is. */
   async append({ commit, packed, needsParts }: Draft): Promise<boolean> {
     const key = logKey(this.space, commit.sequence);
+    // So that a commit which has already lost leaves no parts behind.
+    if (needsParts && (await this.table.has(key))) return false;
     const body = needsParts ? { parts: await this.#writeParts(commit.id, Buffer.from(packed)) } : { data: packed };
     for (let tries = 1; ; tries++) {
       let failure: unknown;
@@ -83,8 +85,8 @@ export class Journal {
   }
 
   /** Slots are filled in order, so the next one tells whether there is anything at all. */
-  async goesPast(sequence: number): Promise<boolean> {
-    return (await this.table.get(logKey(this.space, sequence + 1))) !== undefined;
+  goesPast(sequence: number): Promise<boolean> {
+    return this.table.has(logKey(this.space, sequence + 1));
   }
 
   async *#read(from: number, most?: number, limit?: number): AsyncIterable<string> {

@@ -15,6 +15,7 @@ export class SpaceCache {
 
   constructor(
     private readonly table: Table,
+    private readonly now: () => number,
     maxBytes: number = CACHE_BYTES,
   ) {
     this.#hot = new LRUCache({ maxSize: maxBytes, sizeCalculation: ({ space }) => space.bytes });
@@ -32,7 +33,7 @@ export class SpaceCache {
     const cached = this.peek(id);
     const space = cached ?? (await this.#load(id));
     try {
-      await space.catchUp();
+      await space.refresh(this.now());
     } catch (error) {
       if (!cached || !(error instanceof JournalGap)) throw error;
       this.#hot.delete(key);

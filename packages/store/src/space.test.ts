@@ -98,20 +98,24 @@ test('a slot that a Query passed just before it was filled is read again', async
   const other = start();
   await titles(other);
   for (const _ of [1, 2]) await first.call('build_hierarchy', tasks(1));
-  other.trap(mentions('#P#'), async (send) => {
-    const reply = await send();
-    reply.output.Items.shift();
-    return reply;
-  });
+  other.trap(
+    (call) => call.name === 'Query' && mentions('#P#')(call),
+    async (send) => {
+      const reply = await send();
+      reply.output.Items.shift();
+      return reply;
+    },
+  );
   expect(await titles(other)).toHaveLength(2);
 });
 
-test('a gap in the journal fails the read and drops the cached space', async () => {
-  const { first, start, space } = await rig();
+test('a gap in the journal, such as erasure leaves minutes later, fails the read and drops the cached space', async () => {
+  const { first, start, space, clock } = await rig();
   const other = start();
   await titles(other);
   for (const _ of [1, 2]) await first.call('build_hierarchy', tasks(1));
   await first.instance.table.writeMany([{ delete: logKey(space, 2) }]);
+  clock.ahead += 61_000;
   await expect(titles(other)).rejects.toThrow('skips commit 2');
   expect(other.instance.spaces.peek(space)).toBeUndefined();
 });
@@ -124,7 +128,7 @@ test('the cache is bounded by bytes, and a space that does not fit still works',
   expect(small.instance.spaces.peek(space)).toBeUndefined();
 });
 
-test('a warm read makes two table calls, sent together, and a warm small write three', async () => {
+test('a warm read makes one table call, and a warm small write two', async () => {
   const { first } = await rig();
   await first.call('build_hierarchy', tasks(300, { description: 'Oak.' }));
   await first.fold();
@@ -133,12 +137,21 @@ test('a warm read makes two table calls, sent together, and a warm small write t
     await count('get_node', { nodeId: 'N-7' }),
     await count('get_dev_context', { nodeId: 'N-7' }),
     await count('get_usm_view'),
-  ]).toEqual([2, 2, 2]);
+  ]).toEqual([1, 1, 1]);
   expect([await count('update_node', { nodeId: 'N-7', priority: 'P1' }), await count('claim_next_task')]).toEqual([
-    3, 3,
+    2, 2,
   ]);
   const [session] = (await first.call('list_sessions', { state: 'running' })).items;
-  expect(await count('complete_task', { sessionId: session.id, summary: 'Built.' })).toBe(3);
+  expect(await count('complete_task', { sessionId: session.id, summary: 'Built.' })).toBe(2);
+});
+
+test('where others have been writing, a read asks for their commits at once, beside the check of the tenant', async () => {
+  const { first, start } = await rig();
+  const other = start();
+  await other.call('build_hierarchy', tasks(1));
+  await titles(first);
+  await other.call('build_hierarchy', tasks(1));
+  expect((await first.callsOf(() => titles(first))).map(({ name }) => name).sort()).toEqual(['GetItem', 'Query']);
 
   const checks = [first.hold(() => true), first.hold(() => true)];
   const reading = titles(first);

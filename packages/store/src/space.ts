@@ -5,6 +5,9 @@ import { type Entry, Journal } from './journal.ts';
 import type { SpaceId } from './keys.ts';
 import type { Table } from './table.ts';
 
+/** Well under the wait before a deleted space is erased, after which an empty next slot would prove nothing. */
+const QUIET_MS = 60_000;
+
 /** A space as one instance has it in memory. Only commits move its state. */
 export class Space {
   readonly state: State;
@@ -14,6 +17,9 @@ export class Space {
   readonly #items: EntityItems;
   readonly #commits = new EventEmitter().setMaxListeners(0);
   #lastTurn: Promise<unknown> = Promise.resolve();
+  #lastResume = 0;
+  /** When a look at the journal last found nothing new, unless a later one found something. */
+  #quietAt = Number.NEGATIVE_INFINITY;
 
   private constructor(
     table: Table,
@@ -46,12 +52,23 @@ export class Space {
     for (const entry of entries) this.apply(entry);
   }
 
+  /** The same, but of a space that was quiet a moment ago it first asks only whether the next slot is filled. */
+  async refresh(now: number): Promise<void> {
+    const { sequence } = this.state;
+    const isUnmoved = now < this.#quietAt + QUIET_MS && !(await this.journal.goesPast(sequence));
+    if (!isUnmoved) await this.catchUp();
+    this.#quietAt = isUnmoved || this.state.sequence === sequence ? now : Number.NEGATIVE_INFINITY;
+  }
+
   /** Calls overlap, so a commit may come twice. */
   apply({ commit, bytes }: Entry): void {
     if (commit.sequence <= this.state.sequence) return;
     this.state.apply(commit);
     this.bytes += bytes;
     this.#commits.emit('commit');
+    if (!commit.events.some(({ type }) => type === 'session.resumed')) return;
+    this.#lastResume = commit.sequence;
+    this.#commits.emit('resume');
   }
 
   /** Runs a rule, fetching what it misses, until it has all that it needs. */
@@ -75,9 +92,17 @@ export class Space {
 
   /** Returns when this instance has applied a commit after `sequence`, or after `mostMs`. */
   async changeAfter(sequence: number, mostMs: number): Promise<void> {
-    if (this.state.sequence > sequence) return;
+    if (this.state.sequence <= sequence) await this.#next('commit', mostMs);
+  }
+
+  /** The same for a commit that resumes a session. */
+  async resumeAfter(sequence: number, mostMs: number): Promise<void> {
+    if (this.#lastResume <= sequence) await this.#next('resume', mostMs);
+  }
+
+  async #next(event: 'commit' | 'resume', mostMs: number): Promise<void> {
     const signal = AbortSignal.timeout(Math.max(0, Math.ceil(mostMs)));
-    await once(this.#commits, 'commit', { signal }).catch(() => undefined);
+    await once(this.#commits, event, { signal }).catch(() => undefined);
   }
 
   async #fetch(wanted: Wanted): Promise<void> {

@@ -66,8 +66,15 @@ async function unlessConditionFails<T>(call: Promise<T>): Promise<T | null> {
   }
 }
 
+interface Gathering {
+  keys: Key[];
+  found: Promise<(Item | undefined)[]>;
+}
+
 /** The one DynamoDB table. Every read is strongly consistent. */
 export class Table {
+  #gathering: Gathering | undefined;
+
   constructor(
     private readonly name: string,
     private readonly client: DynamoDBClient,
@@ -83,15 +90,39 @@ export class Table {
     return Item && toItem(Item);
   }
 
+  /** Keys that are asked about in the same tick, such as a tenant's and its project's, share one call. */
+  async has(key: Key): Promise<boolean> {
+    this.#gathering ??= this.#gather();
+    const { keys, found } = this.#gathering;
+    keys.push(key);
+    return (await found).some((item) => item?.pk === key.pk && item.sk === key.sk);
+  }
+
+  #gather(): Gathering {
+    const keys: Key[] = [];
+    const found = Promise.resolve().then(async () => {
+      this.#gathering = undefined;
+      return keys.length > 1 ? this.#batchGet(keys) : Promise.all(keys.map((key) => this.get(key)));
+    });
+    return { keys, found };
+  }
+
   /** The items that exist, by sort key. All the keys are of one partition. */
   async getMany(keys: readonly Key[]): Promise<Map<string, Item>> {
-    const found = new Map<string, Item>();
-    const wanted = [...new Map(keys.filter(isStorable).map((key) => [key.sk, toAttributes(key)])).values()];
+    return new Map((await this.#batchGet(keys)).map((item) => [item.sk, item]));
+  }
+
+  async #batchGet(keys: readonly Key[]): Promise<Item[]> {
+    const found: Item[] = [];
+    // DynamoDB refuses a batch that names a key twice.
+    const wanted = [
+      ...new Map(keys.filter(isStorable).map((key) => [`${key.pk} ${key.sk}`, toAttributes(key)])).values(),
+    ];
     await inBatches(wanted, 100, async (Keys) => {
       const reply = await this.client.send(
         new BatchGetItemCommand({ RequestItems: { [this.name]: { Keys, ConsistentRead: true } } }),
       );
-      for (const item of (reply.Responses?.[this.name] ?? []).map(toItem)) found.set(item.sk, item);
+      found.push(...(reply.Responses?.[this.name] ?? []).map(toItem));
       return reply.UnprocessedKeys?.[this.name]?.Keys ?? [];
     });
     return found;
