@@ -17,8 +17,12 @@ export interface Connections {
   sendMail?: SendMail;
 }
 
-/** The SDK has no timeout of its own, and a hung call would hold a space's turn for ever. */
-const requestHandler = { connectionTimeout: 2000, requestTimeout: 5000, throwOnRequestTimeout: true };
+const clientDefaults = {
+  // The SDK has no timeout of its own, and a hung call would hold a space's turn for ever.
+  requestHandler: { connectionTimeout: 2000, requestTimeout: 5000, throwOnRequestTimeout: true },
+  // Otherwise it sorts its middleware again for every call.
+  cacheMiddleware: true,
+};
 
 /** Not `console`: Lambda would prefix the line, and CloudWatch would then not read its metrics. */
 const toStandardOutput: WriteLog = (line) => process.stdout.write(`${line}\n`);
@@ -37,14 +41,14 @@ export function createServices(settings: Settings, connections: Connections = {}
     writeLog = toStandardOutput,
     sendMail = deployedMail(settings),
   } = connections;
-  const client = new DynamoDBClient({ requestHandler, ...dynamo });
-  const singleAttemptClient = new DynamoDBClient({ requestHandler, ...dynamo, maxAttempts: 1 });
+  const client = new DynamoDBClient({ ...clientDefaults, ...dynamo });
+  const singleAttemptClient = new DynamoDBClient({ ...clientDefaults, ...dynamo, maxAttempts: 1 });
   for (const each of [client, singleAttemptClient]) tap?.(each);
   const table = new Table(settings.table, client, singleAttemptClient);
   return {
     instance: new Instance({ table, deployment: settings, clock }),
     deliveries: new Deliveries(table),
-    queues: new Queues(new SQSClient({ requestHandler, ...sqs }), settings.queues),
+    queues: new Queues(new SQSClient({ ...clientDefaults, ...sqs }), settings.queues),
     log: jsonLog(writeLog, settings.metricsNamespace),
     sendMail,
   };
