@@ -1,18 +1,12 @@
-import { type Endpoint, endpointsOf, inDigits, limits, operations, quoted, Refusal, refuse } from '@throughline/core';
+import { type Endpoint, endpointsOf, operations, quoted, Refusal, refuse } from '@throughline/core';
 import { execute, type Instance, type Log } from '@throughline/store';
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
+import { limitBody } from './body-limit.ts';
 import { failureProblem, problemOf, problemResponse } from './problem.ts';
 import { callOf } from './request.ts';
 import { requestLog } from './request-log.ts';
 
 const REPLY_BYTES = 6_200_000;
-
-function refuseBody(): never {
-  refuse('PAYLOAD_TOO_LARGE', `The body is larger than the limit of 5 MB (${inDigits(limits.bodyBytes)} bytes).`, {
-    hint: 'Send it in several calls.',
-  });
-}
 
 /** Lambda would fail with no explanation at 6 MB, counted after the body is quoted into its reply. */
 function withinLimit(body: string): string {
@@ -45,7 +39,7 @@ async function serve(instance: Instance, endpoint: Endpoint, context: Context): 
 export function createApp(instance: Instance, log: Log): Hono {
   const app = new Hono();
   app.use(requestLog(log));
-  app.use(bodyLimit({ maxSize: limits.bodyBytes, onError: refuseBody }));
+  app.use(limitBody);
 
   app.get('/health', (context) => context.json({ status: 'ok' }));
   // Loaded when first asked for, so that they cost the API's cold start nothing.
@@ -53,7 +47,11 @@ export function createApp(instance: Instance, log: Log): Hono {
   app.get('/openapi.json', async (context) => context.json(await document()));
   app.get('/docs', async (context) => context.html((await import('./reference.ts')).referencePage(await document())));
 
-  app.all('/mcp', async (context) => (await import('./mcp/door.ts')).serveMcp(instance, context));
+  let mcp: Promise<typeof import('./mcp/door.ts')> | undefined;
+  app.all('/mcp', async (context) => {
+    mcp ??= import('./mcp/door.ts');
+    return (await mcp).serveMcp(instance, context);
+  });
 
   for (const endpoint of endpointsOf(operations)) {
     app.on(endpoint.method, endpoint.path.replace(/\{(\w+)\}/g, ':$1'), (context) =>
