@@ -3,6 +3,7 @@ import { type Delivery, setTimer } from '@throughline/store';
 import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
 import { isSuccess, tryOnce } from './channels.ts';
 import { GONE, giveUp } from './giving-up.ts';
+import { logFailure } from './log-failure.ts';
 import { Pointer } from './queues.ts';
 import { gapAfter, retryAfterMs, TRY_MS, timerFor } from './schedule.ts';
 import type { Services } from './services.ts';
@@ -40,7 +41,7 @@ export async function consume(services: Services, { Records }: SQSEvent): Promis
         await deliver(services, Pointer.parse(JSON.parse(body)));
         return [];
       } catch (error) {
-        services.log.error('a message failed', error, { messageId });
+        logFailure(services.log, 'a message failed', error, { messageId });
         return [{ itemIdentifier: messageId }];
       }
     }),

@@ -10,6 +10,7 @@ import {
   type Timer,
   timerKey,
 } from '@throughline/store';
+import { logFailure } from './log-failure.ts';
 import type { Processor } from './processor.ts';
 import { TRY_MS, timerFor } from './schedule.ts';
 import type { Services } from './services.ts';
@@ -66,7 +67,7 @@ export async function sweep(services: Services, processor: Processor): Promise<v
         if (!timer) return;
         await fire(services, processor, timer, startedAt + SWEEP_MS).then(
           (isDone) => isDone && fired.push(...group),
-          (error) => services.log.error('a timer failed', error, { ...timer.space, purpose: timer.purpose }),
+          (error) => logFailure(services.log, 'a timer failed', error, { ...timer.space, purpose: timer.purpose }),
         );
       });
       await table.writeMany(fired.map((timer) => ({ delete: timerKey(timer) })));
