@@ -15,7 +15,7 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
   receipts: { file: `${core}/kernel/perform.ts`, swap: ['if (receipt && ', 'if (false && '] },
   'journal-check-on-read': {
     file: `${store}/space-cache.ts`,
-    swap: ['await space.catchUp();', 'if (!cached) await space.catchUp();'],
+    swap: ['await space.refresh(', 'if (!cached) await space.refresh('],
   },
 
   'own-commit-in-slot': { file: `${store}/journal.ts`, swap: ['occupant.commitId === commit.id', 'false'] },
@@ -37,7 +37,7 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
       "this.state.apply(commit); for (const { kind, id } of commit.changes) if (kind === 'nodeText') this.state.set(kind, id, undefined);",
     ],
   },
-  'journal-check-after-miss': { file: `${store}/space.ts`, swap: ['await this.catchUp();', ''] },
+  'journal-check-after-miss': { file: `${store}/space.ts`, swap: ['    await this.catchUp();', ''] },
   'journal-check-after-pieces': {
     file: `${store}/stored-views.ts`,
     swap: ['const isStale = (): Promise<boolean> =>', 'const isStale = () => checkedFirst; const checkedFirst = await'],
@@ -96,7 +96,7 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
   },
   'hold-for-big-commits': {
     file: `${store}/commit-loop.ts`,
-    swap: ['isSlow && !this.#isHolding()', 'false'],
+    swap: ['await this.#takeHold();', ';'],
     testFile: `${store}/commit-loop.test.ts`,
   },
 };
