@@ -4,7 +4,7 @@ import { BACKLOG_FORMATS } from '../../packages/core/src/exchange/formats.ts';
 import { operationsByName } from '../../packages/core/src/index.ts';
 import { createTenant } from '../support/tenant.ts';
 import { useProbe } from './probe.ts';
-import { readProject } from './read-back.ts';
+import { importOwnExport, readProject } from './read-back.ts';
 import { SAMPLES } from './sample-files.ts';
 import { seeds } from './seeds.ts';
 
@@ -12,9 +12,10 @@ const FILES_EACH = 30;
 
 const probe = useProbe();
 
-describe.each(seeds)('seed %i', (seed) => {
+describe.each(seeds(1))('seed %i', (seed) => {
   test.each(BACKLOG_FORMATS)('a damaged %s file is imported or refused whole', async (format) => {
-    const { owner, project } = await createTenant(probe.server.credentials);
+    const tenant = await createTenant(probe.server.credentials);
+    const { owner, project } = tenant;
     const { sound, damaged } = SAMPLES[format];
     expect(await owner.post(`${project}/import`, sound)).toMatchObject({ format });
 
@@ -29,6 +30,7 @@ describe.each(seeds)('seed %i', (seed) => {
     }
     expect(accepted).toContain(true);
 
+    await importOwnExport(tenant);
     await probe.server.fold();
     probe.server.goCold();
     await readProject(probe, { keys: { owner: owner.key }, project: 'lending', ids: { nodeId: ['N-1', 'N-3'] } });

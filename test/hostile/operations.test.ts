@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { endpointsOf, operations } from '../../packages/core/src/index.ts';
 import { requestFor, shuffledCalls } from './calls.ts';
 import { useProbe } from './probe.ts';
-import { readPages, readProject } from './read-back.ts';
+import { importOwnExport, readPages, readProject } from './read-back.ts';
 import { learnIds, setScene } from './scene.ts';
 import { seeds } from './seeds.ts';
 
@@ -21,8 +21,8 @@ async function callEach(scene, some, seed) {
   }
 }
 
-test.each(seeds)('generated calls to every operation are answered or refused, seed %i', async (seed) => {
-  const { scene } = await setScene(probe.server);
+test.each(seeds(3))('generated calls to every operation are answered or refused, seed %i', async (seed) => {
+  const { scene, ...tenant } = await setScene(probe.server);
   const deletions = endpoints.filter(({ method }) => method === 'DELETE');
   const lastOfAll = ['delete_project', 'delete_tenant'].map((name) =>
     deletions.find(({ operation }) => operation.name === name),
@@ -37,6 +37,7 @@ test.each(seeds)('generated calls to every operation are answered or refused, se
   probe.server.goCold();
   await readProject(probe, scene);
   expect(await readPages(probe, scene)).toBeGreaterThan(10);
+  await importOwnExport(tenant);
 
   await callEach(
     scene,
@@ -47,11 +48,11 @@ test.each(seeds)('generated calls to every operation are answered or refused, se
   await probe.server.fold();
 });
 
-test.skipIf(seeds.length < 3)('the calls got past the schemas, to the rules', () => {
+test.skipIf(seeds(3).length < 3)('the calls got past the schemas, to the rules', () => {
   const missed = endpoints
     .map(({ operation }) => operation.name)
     .filter((name) => !reached.http.has(name) && !reached.mcp.has(name));
-  console.log({ ...probe.counts, operations: endpoints.length, overMcp: reached.mcp.size, neverAccepted: missed });
+  console.log({ operations: endpoints.length, overMcp: reached.mcp.size, neverAccepted: missed });
   expect(missed.length).toBeLessThan(endpoints.length * 0.1);
   expect(reached.mcp.size).toBeGreaterThan(endpoints.length * 0.5);
   expect(probe.counts.written).toBeGreaterThan(probe.counts.sent * 0.05);

@@ -76,6 +76,9 @@ export function useProbe(): Probe {
     probe.server = await startSealedServer();
   });
   afterEach(() => expect([...probe.faults.splice(0), ...probe.server.errors.splice(0)]).toEqual([]));
-  afterAll(() => probe.server.stop());
+  afterAll(() => {
+    console.log(probe.counts);
+    return probe.server.stop();
+  });
   return probe;
 }

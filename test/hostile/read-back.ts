@@ -1,4 +1,5 @@
 import { endpointsOf, operations } from '../../packages/core/src/index.ts';
+import type { createTenant } from '../support/tenant.ts';
 import { requestFor } from './calls.ts';
 import { cookieFor } from './cookie.ts';
 import type { Probe } from './probe.ts';
@@ -39,4 +40,15 @@ export async function readPages(probe: Probe, { keys, project }: Scene): Promise
     }
   }
   return shown;
+}
+
+/** Whatever state the project has come to, its own export must be taken. */
+export async function importOwnExport({ owner, project, addProject }: Awaited<ReturnType<typeof createTenant>>) {
+  const items = await owner.list(`${project}/export?limit=200`);
+  const copy = await addProject({ slug: 'round-trip' });
+  // An export can be larger than a body.
+  for (let start = 0; start < items.length; start += 50) {
+    const part = items.slice(start, start + 50).map((item) => JSON.stringify(item));
+    await owner.post(`${copy}/import?format=throughline`, part.join('\n'));
+  }
 }

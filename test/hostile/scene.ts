@@ -36,6 +36,7 @@ export async function setScene({ credentials, url, fold }: SealedServer) {
     project: 'lending',
     ids: {
       ...furnished,
+      ...{ gatedId: [NODES.fees, NODES.fees, NODES.shed], blockedId: [NODES.leaflet, NODES.shed] },
       ...{ project: ['lending'], tenantId: [spare.tenant.id], token: [invitation] },
       ...{ memberId: [spareMember.id], agentId: [spareAgent.id], keyId: [spareAgent.keyId] },
       ...{ webhookId: [webhook.id], deliveryId: deliveries.map(({ id }) => id) },
@@ -44,10 +45,17 @@ export async function setScene({ credentials, url, fold }: SealedServer) {
   return { ...tenant, scene };
 }
 
-/** Puts real ids in the place of `realId`'s stand-ins. A discovery goes by `sessionId` in its routes. */
+/** Routes that need an entity of another kind than their field's name says, or one in a rare state. */
+const SPECIAL = [
+  { within: '/discoveries/', field: 'sessionId', kind: 'discoveryId' },
+  { within: '/verdicts', field: 'nodeId', kind: 'gatedId' },
+  { within: '/unblock', field: 'nodeId', kind: 'blockedId' },
+];
+
+/** Puts real ids in the place of `realId`'s stand-ins. */
 export function withRealIds<T>({ ids }: Scene, route: string, value: T): T {
   const json = JSON.stringify(value).replace(/«(\w+):(\d)»/g, (_, kind, place) => {
-    const all = ids[kind === 'sessionId' && route.includes('/discoveries/') ? 'discoveryId' : kind] ?? [];
+    const all = ids[SPECIAL.find(({ within, field }) => field === kind && route.includes(within))?.kind ?? kind] ?? [];
     return JSON.stringify(all[place % all.length] ?? kind).slice(1, -1);
   });
   return JSON.parse(json);

@@ -1,4 +1,5 @@
-/** `SEEDS=1-200` gives the long form, and `SEEDS=17` repeats one seed. */
-const [first = 1, last = first] = (process.env.SEEDS ?? '1-3').split('-').map(Number);
-
-export const seeds = Array.from({ length: last - first + 1 }, (_, place) => first + place);
+/** The first few seeds, unless `SEEDS` names a range, as `npm run hostile:long` does, or one seed to repeat. */
+export function seeds(few: number): number[] {
+  const [first = 1, last = first] = (process.env.SEEDS ?? `1-${few}`).split('-').map(Number);
+  return Array.from({ length: last - first + 1 }, (_, place) => first + place);
+}

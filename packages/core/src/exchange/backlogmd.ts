@@ -25,6 +25,8 @@ const NOT_TEXT = new Set(
 );
 /** The YAML parser's time goes by punctuation, of which an ordinary task has about 30 marks, and faults cost it most. */
 const MOST_MARKS = { inFile: 1_000, inAll: 500_000 };
+/** The parser keeps dozens of bytes for each character of a quoted value. */
+const LONGEST_FRONT_MATTER = 200_000;
 const MOST_UNREAD = 100;
 const MARKERS = /^<!-- [A-Z_:]+:(?:BEGIN|END) -->\n?/gm;
 const naturally = new Intl.Collator('en', { numeric: true }).compare;
@@ -88,7 +90,8 @@ function withQuotes(frontMatter: string): string {
 
 function fieldsOf({ path, frontMatter = '' }: TaskFile, warnings: ImportWarning[]): Fields {
   const [, id = path, title = ''] = /^([a-z]+-[\d.]+) - (.*)\.md$/i.exec(path.slice(path.lastIndexOf('/') + 1)) ?? [];
-  const fields = marksIn(frontMatter) > MOST_MARKS.inFile ? undefined : parseYaml(withQuotes(frontMatter));
+  const isTooBig = frontMatter.length > LONGEST_FRONT_MATTER || marksIn(frontMatter) > MOST_MARKS.inFile;
+  const fields = isTooBig ? undefined : parseYaml(withQuotes(frontMatter));
   if (fields) return { ...fields, id: textOf(fields.id) || id, title: textOf(fields.title) || title };
   const message = `The front matter of ${quoted(path)} cannot be read as YAML. It is in the description, and the file's name gave the id and title.`;
   warnings.push({ code: 'FRONT_MATTER_UNREAD', message });

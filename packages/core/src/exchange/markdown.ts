@@ -2,11 +2,13 @@ import MarkdownIt from 'markdown-it';
 import { limits, refuseAbove } from '../kernel/limits.ts';
 import { type Backlog, type ImportWarning, type Reading, refuseFile, type WorkItem } from './backlog.ts';
 import { paragraphs, splitFrontMatter, withPlainNewlines } from './fields.ts';
-import { idFromTitle, idGiver } from './ids.ts';
+import { idFromTitle, idGiver, refuseTooManyRecords } from './ids.ts';
 import { readStatus } from './vocabulary.ts';
 
 /** Enough for as many items as a project holds, each with its prose. */
 const MOST_TOKENS = 16 * limits.nodesPerProject;
+/** The parser keeps five numbers for each, before it makes any token. */
+const MOST_LINES = 20 * limits.nodesPerProject;
 const BOXES: Record<string, string> = {
   x: 'done',
   X: 'done',
@@ -18,8 +20,11 @@ const BOXES: Record<string, string> = {
 // Only the outline is parsed. Prose is taken from the file's own lines, so none of it can be lost.
 const markdown = new MarkdownIt({ html: true }).disable(['inline', 'blockquote', 'table', 'reference']);
 markdown.block.State = class extends markdown.block.State {
+  #points = 0;
+
   override push(type: string, tag: string, nesting: -1 | 0 | 1) {
     refuseAbove(this.tokens.length, MOST_TOKENS, 'pieces of Markdown in a file', 'Split the file.');
+    if (type === 'list_item_open' || type === 'heading_open') refuseTooManyRecords(++this.#points);
     return super.push(type, tag, nesting);
   }
 };
@@ -56,7 +61,8 @@ class Outline {
   #linesRead = 0;
 
   constructor(text: string) {
-    this.#lines = text.split('\n');
+    this.#lines = text.split('\n', MOST_LINES + 1);
+    refuseAbove(this.#lines.length, MOST_LINES, 'lines of Markdown in a file', 'Split the file.');
     const tokens = markdown.parse(text, {});
     const ends: number[] = [];
     for (const [place, { type, tag, map }] of tokens.entries()) {

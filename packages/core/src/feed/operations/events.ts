@@ -8,7 +8,7 @@ import { matchesType } from '../../tenancy/subscriptions.ts';
 import { PublicEvent, presentEvent } from '../event.ts';
 
 const FeedRequest = z.strictObject({
-  after: cursorOf(/^\d{1,15}\.\d{1,6}$/),
+  after: cursorOf(/^[1-9]\d{0,14}\.\d{1,6}$/),
   limit: pageFields.limit,
   types: z.string().max(2000).optional().describe('Types and patterns, with commas between: `task.done,question.*`.'),
   wait: WaitSeconds.optional().describe('How long to hold the call if there is nothing new, in seconds.'),
