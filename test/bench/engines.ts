@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Connections, createHandlers, type Handlers } from '../../packages/functions/src/index.ts';
+import { createHandlers, type Handlers } from '../../packages/functions/src/index.ts';
 import { dynamoConfig, socketAgent, sqsConfig } from '../../packages/local/src/engines/connection.ts';
 import { TABLE } from '../../packages/local/src/engines/table.ts';
 
@@ -22,7 +22,7 @@ export function dynamoAt({ sockets }: EngineAddress) {
 }
 
 /** A new instance, with nothing in its cache. */
-export function handlersOn(address: EngineAddress, connections: Connections = {}): Handlers {
+export function handlersOn(address: EngineAddress): Handlers {
   const queues = { resume: 'http://localhost/000000000000/resume', notify: 'http://localhost/000000000000/notify' };
   return createHandlers(
     { table: TABLE, queues, secret: address.secret, publicUrl: 'http://127.0.0.1', allowPrivateTargets: true },
@@ -30,7 +30,6 @@ export function handlersOn(address: EngineAddress, connections: Connections = {}
       dynamo: dynamoAt(address),
       sqs: sqsConfig(socketAgent(join(address.sockets, 'queues'))),
       writeLog: (line, level) => level === 'error' && console.error(line),
-      ...connections,
     },
   );
 }

@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { lineOf, type Measure } from './finding.ts';
 import { cold } from './measures/cold.ts';
+import { cost } from './measures/cost.ts';
 import { crowd } from './measures/crowd.ts';
 import { flood } from './measures/flood.ts';
 import { growth } from './measures/growth.ts';
@@ -25,6 +26,7 @@ const measures: Record<string, Measure> = {
   resume,
   crowd,
   flood,
+  cost,
 };
 
 const asked = process.argv.slice(2);

@@ -1,5 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { type Commit, type Occasion, refuse, Tx } from '@throughline/core';
-import { backOff } from './batches.ts';
 import { type Draft, draft } from './journal.ts';
 import type { Space } from './space.ts';
 
@@ -7,6 +7,11 @@ const PATIENCE_MS = 10_000;
 const HOLD_MS = 9_000;
 /** A command this big is slow enough to lose every race against small ones. */
 const MANY_CHANGES = 200;
+
+/** One loss is chance. More mean a crowd, in which whoever has lost most comes back soonest, so that none starves. */
+function longestPause(losses: number): number {
+  return losses === 1 ? 4 : Math.max(10, 400 / losses);
+}
 
 /** One command's effort to land: run the rule at sequence n, put commit n + 1 if its slot is free, or try again. */
 class Attempt<T> {
@@ -78,12 +83,12 @@ class Attempt<T> {
 
   async #waitOutHold(): Promise<void> {
     this.#refuseIfLate();
-    while (this.#isHeldByAnother()) await this.#recover(5);
+    while (this.#isHeldByAnother()) await this.#recover(2);
   }
 
   async #recover(losses: number): Promise<void> {
     this.#refuseIfLate();
-    await backOff(losses - 1, 50);
+    await sleep(Math.random() * longestPause(losses));
     await this.space.catchUp();
   }
 
@@ -99,5 +104,5 @@ class Attempt<T> {
 /** Commits a rule's changes whole and once, or not at all. `occasion` is asked anew for every run. */
 export function commitRule<T>(space: Space, occasion: () => Occasion, rule: (tx: Tx) => T): Promise<T> {
   const attempt = new Attempt(space, occasion, rule);
-  return space.inTurn(() => attempt.land());
+  return space.turns.take(() => attempt.land());
 }

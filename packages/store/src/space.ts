@@ -4,6 +4,7 @@ import { EntityItems, type Fetched } from './entity-items.ts';
 import { type Entry, Journal } from './journal.ts';
 import type { SpaceId } from './keys.ts';
 import type { Table } from './table.ts';
+import { Turns } from './turns.ts';
 
 /** Well under the wait before a deleted space is erased, after which an empty next slot would prove nothing. */
 const QUIET_MS = 60_000;
@@ -12,11 +13,11 @@ const QUIET_MS = 60_000;
 export class Space {
   readonly state: State;
   readonly journal: Journal;
+  readonly turns = new Turns();
   /** Roughly, all that it has taken in. */
   bytes = 1000;
   readonly #items: EntityItems;
   readonly #commits = new EventEmitter().setMaxListeners(0);
-  #lastTurn: Promise<unknown> = Promise.resolve();
   #lastResume = 0;
   /** When a look at the journal last found nothing new, unless a later one found something. */
   #quietAt = Number.NEGATIVE_INFINITY;
@@ -81,13 +82,6 @@ export class Space {
         await this.#fetch(error.wanted);
       }
     }
-  }
-
-  /** Inside one process, a space's commands take turns rather than race for its slots. */
-  inTurn<T>(task: () => Promise<T>): Promise<T> {
-    const turn = this.#lastTurn.then(task);
-    this.#lastTurn = turn.catch(() => undefined);
-    return turn;
   }
 
   /** Returns when this instance has applied a commit after `sequence`, or after `mostMs`. */

@@ -4,7 +4,7 @@ import { type Finding, ms, rounded } from '../finding.ts';
 import { startSite } from '../site.ts';
 import { percentile, Samples, timed } from '../timing.ts';
 
-const [AGENTS, INSTANCES, SIZE] = [32, 4, 3000];
+const [AGENTS, INSTANCES, SIZE] = [32, 4, 1500];
 
 /** Agents that never pause finish a backlog together, each through one of several instances. */
 export async function* crowd(): AsyncIterable<Finding> {
