@@ -8,7 +8,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 const mostly = <T>(usual: fc.Arbitrary<T>, rare: fc.Arbitrary<T>) => fc.oneof({ weight: 6, arbitrary: usual }, rare);
 
 /** Stands for the id of an entity that exists, which is not known until the call is made. */
-export const realId = (kind: string) => fc.nat(7).map((place) => `«${kind}:${place}»`);
+const realId = (kind: string) => fc.nat(7).map((place) => `«${kind}:${place}»`);
 
 /** Fields that name an entity, and are not called after its kind as `nodeId` is. */
 const NAMES_OF: Record<string, string[]> = {
