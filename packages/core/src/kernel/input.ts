@@ -4,6 +4,7 @@ import type { Operation } from './operation.ts';
 import { type Fault, quoted, refuse, refuseInput } from './refusal.ts';
 
 const ExpectedVersion = z.int().min(0).optional().describe('Refuse the change unless this is still the `version`.');
+const Versioned = z.object({ expectedVersion: ExpectedVersion });
 
 /** A call's fields as a door read them, unchecked. */
 export interface Received {
@@ -41,7 +42,7 @@ export function parseInput<Input>(operation: Operation<Input>, received: Receive
   const { expectedVersion, ...ownFields } = sent;
   const schema: z.ZodType<Input> = operation.input;
   const input = schema.safeParse(isVersioned(operation) ? ownFields : sent, { error: explain });
-  const version = z.object({ expectedVersion: ExpectedVersion }).safeParse({ expectedVersion });
+  const version = Versioned.safeParse({ expectedVersion });
   if (input.success && version.success && doorFaults.length === 0) {
     return { input: input.data, expectedVersion: version.data.expectedVersion };
   }
