@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createHandlers, type Handlers } from '../../packages/functions/src/index.ts';
+import { type Connections, createHandlers, type Handlers } from '../../packages/functions/src/index.ts';
 import { dynamoConfig, socketAgent, sqsConfig } from '../../packages/local/src/engines/connection.ts';
 import { TABLE } from '../../packages/local/src/engines/table.ts';
+import { startStream } from '../../packages/local/src/triggers/stream.ts';
+import { tapJournal } from '../../packages/local/src/triggers/stream-tap.ts';
 
 /** How another process reaches a running server's engines. */
 export interface EngineAddress {
@@ -22,14 +24,22 @@ export function dynamoAt({ sockets }: EngineAddress) {
 }
 
 /** A new instance, with nothing in its cache. */
-export function handlersOn(address: EngineAddress): Handlers {
+export function handlersOn(address: EngineAddress, tap?: Connections['tap']): Handlers {
   const queues = { resume: 'http://localhost/000000000000/resume', notify: 'http://localhost/000000000000/notify' };
   return createHandlers(
     { table: TABLE, queues, secret: address.secret, publicUrl: 'http://127.0.0.1', allowPrivateTargets: true },
     {
       dynamo: dynamoAt(address),
       sqs: sqsConfig(socketAgent(join(address.sockets, 'queues'))),
+      tap,
       writeLog: (line, level) => level === 'error' && console.error(line),
     },
   );
+}
+
+/** The same, with a stream processor that its own commits wake. */
+export function streamingHandlersOn(address: EngineAddress): Handlers {
+  const stream = startStream((event) => handlers.stream(event), console.error);
+  const handlers = handlersOn(address, (client) => tapJournal(client, stream.publish));
+  return handlers;
 }

@@ -18,7 +18,7 @@ export interface Handlers {
 export function createHandlers(settings: Settings, connections: Connections): Handlers {
   const services = createServices(settings, connections);
   const app = createSite(services.instance, services.log);
-  const processor = new Processor(services, settings.ignoreLeasesBefore);
+  const processor = new Processor(services, settings.aloneSince);
   return {
     api: async (request) => app.fetch(request),
     stream: (event) => processor.handle(event),

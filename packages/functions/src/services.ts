@@ -3,7 +3,7 @@ import { SQSClient, type SQSClientConfig } from '@aws-sdk/client-sqs';
 import type { SendMail } from '@throughline/pipeline';
 import { Queues, type Services } from '@throughline/pipeline';
 import type { WriteLog } from '@throughline/store';
-import { Deliveries, Instance, jsonLog, Table } from '@throughline/store';
+import { Deliveries, Instance, jsonLog, Table, UnsharedTable } from '@throughline/store';
 import type { Settings } from './settings.ts';
 
 /** How the functions reach the world. Deployed, all of it is the SDK's default. */
@@ -44,7 +44,11 @@ export function createServices(settings: Settings, connections: Connections = {}
   const client = new DynamoDBClient({ ...clientDefaults, ...dynamo });
   const singleAttemptClient = new DynamoDBClient({ ...clientDefaults, ...dynamo, maxAttempts: 1 });
   for (const each of [client, singleAttemptClient]) tap?.(each);
-  const table = new Table(settings.table, client, singleAttemptClient);
+  const table = new (settings.aloneSince === undefined ? Table : UnsharedTable)(
+    settings.table,
+    client,
+    singleAttemptClient,
+  );
   return {
     instance: new Instance({ table, deployment: settings, clock }),
     deliveries: new Deliveries(table),

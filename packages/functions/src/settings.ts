@@ -7,8 +7,8 @@ export interface Settings extends Deployment {
   queues: QueueUrls;
   mailFrom?: string | undefined;
   metricsNamespace?: string | undefined;
-  /** Epoch milliseconds. For a runtime that knows that no fold from before then is still running. */
-  ignoreLeasesBefore?: number;
+  /** Epoch milliseconds. For a runtime that knows that, from then on, no other process writes to the table. */
+  aloneSince?: number;
 }
 
 const Variables = z.object({

@@ -76,8 +76,8 @@ export function startServer(options: ServerOptions = {}): Promise<Server> {
         allowPrivateTargets,
         isSignUpOpen,
         publicUrl: publicUrl ?? url,
-        // This server has the folder's lock, so whoever took an earlier lease is gone.
-        ignoreLeasesBefore: Date.now(),
+        // This server has the folder's lock: whoever took an earlier lease is gone, and no journal moves unseen.
+        aloneSince: Date.now(),
       },
       {
         dynamo,

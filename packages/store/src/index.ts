@@ -14,3 +14,4 @@ export { partitionOf, type SpaceId, spaceOfPartition, TIMER_SHARDS, tenantSpace 
 export { jsonLog, type Log, type WriteLog } from './log.ts';
 export { Table } from './table.ts';
 export { dueTimers, setTimer, type Timer, timerKey } from './timers.ts';
+export { UnsharedTable } from './unshared-table.ts';

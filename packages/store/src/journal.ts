@@ -2,7 +2,7 @@ import { Commit, CommitRecord } from '@throughline/core';
 import { z } from 'zod';
 import { backOff, eachInParallel } from './batches.ts';
 import { fitsItem, ITEM_BYTES, Packed, pack, unpack } from './codec.ts';
-import { LOG_PREFIX, logKey, partitionOf, partKey, partPrefix, type SpaceId } from './keys.ts';
+import { LOG_PREFIX, logKey, partitionOf, partKey, partPrefix, type SpaceId, sequenceIn } from './keys.ts';
 import { HIGHEST, IF_ABSENT, type Item, type Table, withPrefix } from './table.ts';
 
 /** Raised by any change to stored commits that older code could not read. */
@@ -80,7 +80,7 @@ export class Journal {
 
   async lastSequence(): Promise<number> {
     const newestFirst = { ...withPrefix(partitionOf(this.space), LOG_PREFIX), descending: true, limit: 1 };
-    for await (const { sk } of this.table.query(newestFirst)) return Number(sk.slice(LOG_PREFIX.length));
+    for await (const item of this.table.query(newestFirst)) return sequenceIn(item) ?? 0;
     return 0;
   }
 

@@ -46,6 +46,11 @@ export function logKey(space: SpaceId, sequence: number): Key {
   return { pk: partitionOf(space), sk: LOG_PREFIX + padded(sequence, 12) };
 }
 
+/** The sequence of a journal's slot, or null for any other key. */
+export function sequenceIn({ sk }: Key): number | null {
+  return sk.startsWith(LOG_PREFIX) ? Number(sk.slice(LOG_PREFIX.length)) : null;
+}
+
 export function partPrefix(commitId: string): string {
   return `PART#${commitId}#`;
 }

@@ -10,8 +10,12 @@ const [AGENTS, INSTANCES, SIZE] = [32, 4, 1500];
 export async function* crowd(): AsyncIterable<Finding> {
   await using site = await startSite();
   const project = await site.addProject(SIZE);
-  const others = await Promise.all(Array.from({ length: INSTANCES - 1 }, () => startChild('instance', site.engines)));
-  const urls = [site.url, ...others.map(({ greeting }) => greeting.url)];
+  const instances = await Promise.all(
+    Array.from({ length: INSTANCES }, (_, place) =>
+      startChild('instance', { engines: site.engines, runsStream: place === 0 }),
+    ),
+  );
+  const urls = instances.map(({ greeting }) => greeting.url);
   const agents: Client[] = [];
   for (let count = 0; count < AGENTS; count++)
     agents.push(clientOf(urls[count % INSTANCES], (await site.addAgent()).key));
@@ -43,7 +47,7 @@ export async function* crowd(): AsyncIterable<Finding> {
   }
 
   const [elapsed] = await timed(() => Promise.all(agents.map(work)));
-  await Promise.all(others.map((instance) => instance.stop()));
+  await Promise.all(instances.map((instance) => instance.stop()));
 
   const twice = claimed.length - new Set(claimed).size;
   const what = `${AGENTS} agents on one project through ${INSTANCES} instances`;

@@ -18,7 +18,7 @@ export const isBatchWrite = ({ name }) => name === 'BatchWriteItem';
 export const mentions = (text) => (call) => JSON.stringify(call.input).includes(text);
 
 /** One process with its own cache, whose table calls a test can count, hold up and break. */
-function startInstance(engines, clock, options) {
+function startInstance(engines, clock, { TableClass = Table, ...options } = {}) {
   const calls = [];
   const traps = [];
   const clients = [{}, { maxAttempts: 1 }].map((more) => new DynamoDBClient({ ...engines.dynamo, ...more }));
@@ -34,7 +34,7 @@ function startInstance(engines, clock, options) {
     client.middlewareStack.add(middleware, { step: 'initialize' });
   }
   const instance = new Instance({
-    table: new Table(engines.table, ...clients),
+    table: new TableClass(engines.table, ...clients),
     deployment,
     clock: () => Date.now() + clock.ahead,
     ...options,
