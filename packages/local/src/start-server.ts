@@ -6,6 +6,7 @@ import type { Handlers } from '@throughline/functions';
 import { type Credentials, ensureCredentials } from './data-folder/credentials.ts';
 import { ensureSecrets } from './data-folder/secrets.ts';
 import { startEngines } from './engines/start-engines.ts';
+import { shareFairly } from './fair-share.ts';
 import { createFirstTenant, ownersSignInLink } from './first-tenant.ts';
 import { listen } from './http-server.ts';
 import { localMail } from './mail.ts';
@@ -102,7 +103,7 @@ export function startServer(options: ServerOptions = {}): Promise<Server> {
       pollQueue({ client, queueUrl: queues.notify, handler: handlers.notify, onError: report('The notify queue') }),
       schedule(handlers.sweep, sweepSeconds, report('The sweep')),
     );
-    http.serve(handlers.api);
+    http.serve(shareFairly(handlers.api));
     return {
       url,
       dataFolder,
