@@ -3,10 +3,14 @@ import { quoted, refuse } from '../kernel/refusal.ts';
 import { compareText } from '../kernel/values.ts';
 import type { Node } from './model.ts';
 
+export function byRank(a: Node, b: Node): number {
+  return compareText(a.rank, b.rank);
+}
+
 export const nodesByParent: Index<'node'> = {
   kind: 'node',
   keys: ({ parentId }) => [parentId ?? WHOLE],
-  compare: (a, b) => compareText(a.rank, b.rank),
+  compare: byRank,
   stored: { name: 'children' },
 };
 

@@ -8,7 +8,7 @@ import { currentNode, NodeView, presentNode } from '../../plan/node-view.ts';
 import { policyOf } from '../../plan/project.ts';
 import { closeSession } from '../../questions/closing.ts';
 import { advanceTo } from '../gates.ts';
-import { nextTask } from '../readiness.ts';
+import { nextTask } from '../next-task.ts';
 import { currentSession, presentSession, SessionView } from '../session-view.ts';
 import { refuseWaiting, requireOwnSession } from '../sessions.ts';
 import { changeTrail, signature } from '../trail.ts';

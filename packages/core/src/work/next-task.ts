@@ -1,0 +1,99 @@
+import type { Look } from '../kernel/look.ts';
+import { type Index, WHOLE } from '../kernel/reader.ts';
+import { type Node, Priority } from '../plan/model.ts';
+import { policyOf } from '../plan/project.ts';
+import { releasesOf } from '../plan/releases.ts';
+import { ancestorsOf, byRank, isTask, nodesByParent, releaseOf } from '../plan/tree.ts';
+import { tasksAwaiting } from './gates.ts';
+import {
+  barrierAmong,
+  barrierIn,
+  isReviewable,
+  type Obstacle,
+  obstacleOf,
+  obstacleTo,
+  type Waiting,
+} from './readiness.ts';
+import { needTrails } from './trail.ts';
+
+export interface Scope {
+  release?: string | undefined;
+  /** The node itself counts, if it is a task. */
+  under?: Node | undefined;
+  /** Asks for tasks to review at this gate, in place of tasks to build. */
+  gate?: string | undefined;
+}
+
+function unfinishedBy(keyOf: (node: Node) => string | null): Index<'node'> {
+  return { kind: 'node', keys: (node) => (node.status === 'done' ? [] : [keyOf(node) ?? WHOLE]) };
+}
+
+const unfinishedByParent: Index<'node'> = { ...unfinishedBy(({ parentId }) => parentId), compare: byRank };
+const unfinishedByRelease = unfinishedBy(({ release }) => release);
+const unfinishedByPriority = unfinishedBy(({ priority }) => priority);
+
+/** Tasks are taken by release, and then by priority. Those with no release come last. */
+function ordering(look: Look): (release: string | null, priority: Priority) => number {
+  const places = new Map<string | null, number>(releasesOf(look).map(({ id }, place) => [id, place]));
+  return (release, priority) => (places.get(release) ?? places.size) * 10 + Number(priority[1]);
+}
+
+/** No task that is ready to be built comes before this release and priority. */
+function bestConceivable(look: Look, release: string | undefined): [string | null, Priority] {
+  const isReady = (id: string): boolean => !obstacleOf(look, look.must('node', id));
+  return [
+    release ?? releasesOf(look).find(({ id }) => look.count(unfinishedByRelease, id) > 0)?.id ?? null,
+    Priority.options.find((priority) => look.ids(unfinishedByPriority, priority).some(isReady)) ?? 'P1',
+  ];
+}
+
+/**
+ * The first task by release, priority and WBS order, in one pass that ends as soon as nothing could be better.
+ * `waiting` is whole only if there is no task.
+ */
+export function nextTask(look: Look, { release, under, gate }: Scope): { task: Node | null; waiting: Waiting } {
+  const waiting = {
+    dependencies: 0,
+    claimed: 0,
+    questions: 0,
+    gates: 0,
+    blocked: 0,
+    draft: 0,
+    assigned: 0,
+    unbuilt: 0,
+  };
+  const orderOf = ordering(look);
+  const unbeatable = gate === undefined && !under ? orderOf(...bestConceivable(look, release)) : 0;
+  // A task at a gate is still to be reviewed, whatever has been set above it.
+  const searched = gate === undefined ? unfinishedByParent : nodesByParent;
+  let best: Node | null = null;
+  let bestOrder = Number.POSITIVE_INFINITY;
+
+  function visitChildren(parentId: string, above: Obstacle | null, inherited: string | null): void {
+    for (const id of look.ids(searched, parentId)) {
+      if (bestOrder <= unbeatable) return;
+      visit(look.must('node', id), above, inherited);
+    }
+  }
+
+  function visit(node: Node, above: Obstacle | null, inherited: string | null): void {
+    const worked = node.release ?? inherited;
+    if (isTask(look, node)) consider(node, above, worked);
+    else if (node.status !== 'done' || gate !== undefined)
+      visitChildren(node.id, above ?? barrierIn(look, node), worked);
+  }
+
+  function consider(task: Node, above: Obstacle | null, worked: string | null): void {
+    const order = orderOf(worked, task.priority);
+    if (task.status === 'done' || order >= bestOrder || (release !== undefined && worked !== release)) return;
+    const obstacle = obstacleTo(look, task, above);
+    if (gate === undefined ? !obstacle : isReviewable(look, task, gate)) [best, bestOrder] = [task, order];
+    else if (!obstacle) waiting.unbuilt++;
+    else if (obstacle.kind !== 'done' && obstacle.kind !== 'parent') waiting[obstacle.kind]++;
+  }
+
+  if (gate !== undefined && policyOf(look).independentReview) needTrails(look, look.find(tasksAwaiting, gate));
+  if (under) visit(under, barrierAmong(look, ancestorsOf(look, under)), releaseOf(look, under));
+  else visitChildren(WHOLE, null, null);
+  return { task: best, waiting };
+}
