@@ -1,9 +1,7 @@
 import { DynamoDBClient, type DynamoDBClientConfig } from '@aws-sdk/client-dynamodb';
 import { SQSClient, type SQSClientConfig } from '@aws-sdk/client-sqs';
-import type { SendMail } from '@throughline/pipeline';
-import { Queues, type Services } from '@throughline/pipeline';
-import type { WriteLog } from '@throughline/store';
-import { Deliveries, Instance, jsonLog, Table, UnsharedTable } from '@throughline/store';
+import { Queues, type SendMail, type Services } from '@throughline/pipeline';
+import { Deliveries, Instance, jsonLog, Table, UnsharedTable, type WriteLog } from '@throughline/store';
 import type { Settings } from './settings.ts';
 
 /** How the functions reach the world. Deployed, all of it is the SDK's default. */

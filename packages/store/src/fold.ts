@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { State } from '@throughline/core';
-import { type Change, type Commit, type Kind, kinds } from '@throughline/core';
+import { type Change, type Commit, type Kind, kinds, type State } from '@throughline/core';
 import { LRUCache } from 'lru-cache';
 import { isSealed, LEASE_MS, type Lease, releaseLease, takeLease } from './checkpoint.ts';
 import { EntityItems, entityWrite } from './entity-items.ts';

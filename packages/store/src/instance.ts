@@ -1,11 +1,17 @@
-import type { Commit } from '@throughline/core';
-import { type Actor, type Environment, limits, type Occasion, openProject, type Reader } from '@throughline/core';
+import {
+  type Actor,
+  type Commit,
+  type Environment,
+  limits,
+  type Occasion,
+  openProject,
+  type Reader,
+} from '@throughline/core';
 import { LRUCache } from 'lru-cache';
 import { commitRule } from './commit-loop.ts';
 import { type Deployment, environmentOf } from './environment.ts';
 import { type Entry, Journal } from './journal.ts';
-import type { SpaceId } from './keys.ts';
-import { partitionOf } from './keys.ts';
+import { partitionOf, type SpaceId } from './keys.ts';
 import { Meter } from './meter.ts';
 import type { Space } from './space.ts';
 import { CACHE_BYTES, SpaceCache } from './space-cache.ts';

@@ -15,7 +15,9 @@ export const startThroughline: StartContestant = async (tasks) => {
 
   const { client, call } = mcpClient();
   const requestInit = { headers: { authorization: `Bearer ${site.agent.key}` } };
-  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', site.url), { requestInit }));
+  // The client gives all its calls one signal, whose listeners would pile up and slow each call more than the last.
+  const options = { requestInit, fetch: (url, init) => fetch(url, { ...init, signal: null }) };
+  await client.connect(new StreamableHTTPClientTransport(new URL('/mcp', site.url), options));
   const project = path.split('/').at(-1);
   const replyTo = async (name: string, sent: object) => JSON.parse(await call(name, { project, ...sent }));
   return {
