@@ -54,8 +54,9 @@ export function shareFairly(api: Api, now: () => number = Date.now): Api {
     const key = request.headers.get('authorization')?.split(' ').at(-1) ?? '';
     const tenantId = tenantsByKey.get(key);
     const response = await (tenantId && hasCompany(tenantId) ? inLane(tenantId, request) : api(request));
-    if (!tenantId && response.ok && NEEDS_KEY.test(new URL(request.url).pathname))
+    if (!tenantId && response.ok && NEEDS_KEY.test(new URL(request.url).pathname)) {
       tenantsByKey.set(key, tenantOfToken(key) ?? undefined);
+    }
     return response;
   };
 }

@@ -5,6 +5,7 @@ import type { Space } from './space.ts';
 
 const PATIENCE_MS = 10_000;
 const HOLD_MS = 9_000;
+const HOLD_POLL_MS = 100;
 /** A command this big is slow enough to lose every race against small ones. */
 const MANY_CHANGES = 200;
 
@@ -45,7 +46,7 @@ class Attempt<T> {
 
       const drafted = draft(commit);
       if (await this.#append(drafted)) return result;
-      await this.#recover(++losses);
+      await this.#recover(longestPause(++losses));
       if (drafted.needsParts || commit.changes.length > MANY_CHANGES) await this.#takeHold();
     }
   }
@@ -59,7 +60,7 @@ class Attempt<T> {
         this.#hold = hold.commit.sequence;
         return;
       }
-      await this.#recover(losses);
+      await this.#recover(longestPause(losses));
     }
   }
 
@@ -83,12 +84,12 @@ class Attempt<T> {
 
   async #waitOutHold(): Promise<void> {
     this.#refuseIfLate();
-    while (this.#isHeldByAnother()) await this.#recover(2);
+    while (this.#isHeldByAnother()) await this.#recover(HOLD_POLL_MS);
   }
 
-  async #recover(losses: number): Promise<void> {
+  async #recover(mostMs: number): Promise<void> {
     this.#refuseIfLate();
-    await sleep(Math.random() * longestPause(losses));
+    await sleep(Math.random() * mostMs);
     await this.space.catchUp();
   }
 

@@ -114,7 +114,7 @@ export async function execute<Input, Output>(
 
     const space = instance.spaces.peek(run.spaceId);
     const pause = Math.min(POLL_MS, deadline - performance.now());
-    await (space ? space.changeAfter(seen ?? space.state.sequence, pause) : sleep(Math.max(0, pause)));
+    await (space ? space.watch.waitFor('any', seen ?? space.state.sequence, pause) : sleep(Math.max(0, pause)));
     // Nobody is left to hear of a task that the next run might claim.
     if (call.signal?.aborted) return outcome;
     // Each second of waiting counts as a request, which bounds the instances that a tenant can hold.

@@ -82,7 +82,8 @@ export class Folder {
 
   /** Where the API shares this process, a resume ends the pause, since an agent is waiting for it. */
   async #gather({ id, state }: Space): Promise<void> {
-    await (this.instance.spaces.peek(id)?.resumeAfter(state.sequence, GATHERING_MS) ?? sleep(GATHERING_MS));
+    const served = this.instance.spaces.peek(id);
+    await (served ? served.watch.waitFor('resume', state.sequence, GATHERING_MS) : sleep(GATHERING_MS));
   }
 
   /** Makes entities and views again from the journal alone. False if a fold holds the lease. */

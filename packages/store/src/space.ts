@@ -1,5 +1,5 @@
-import { EventEmitter, once } from 'node:events';
 import { type Head, Miss, State, type Wanted } from '@throughline/core';
+import { CommitWatch } from './commit-watch.ts';
 import { EntityItems, type Fetched } from './entity-items.ts';
 import { type Entry, Journal } from './journal.ts';
 import type { SpaceId } from './keys.ts';
@@ -14,11 +14,10 @@ export class Space {
   readonly state: State;
   readonly journal: Journal;
   readonly turns = new Turns();
+  readonly watch = new CommitWatch();
   /** Roughly, all that it has taken in. */
   bytes = 1000;
   readonly #items: EntityItems;
-  readonly #commits = new EventEmitter().setMaxListeners(0);
-  #lastResume = 0;
   /** When a look at the journal last found nothing new, unless a later one found something. */
   #quietAt = Number.NEGATIVE_INFINITY;
 
@@ -66,10 +65,7 @@ export class Space {
     if (commit.sequence <= this.state.sequence) return;
     this.state.apply(commit);
     this.bytes += bytes;
-    this.#commits.emit('commit');
-    if (!commit.events.some(({ type }) => type === 'session.resumed')) return;
-    this.#lastResume = commit.sequence;
-    this.#commits.emit('resume');
+    this.watch.note(commit);
   }
 
   /** Runs a rule, fetching what it misses, until it has all that it needs. */
@@ -82,21 +78,6 @@ export class Space {
         await this.#fetch(error.wanted);
       }
     }
-  }
-
-  /** Returns when this instance has applied a commit after `sequence`, or after `mostMs`. */
-  async changeAfter(sequence: number, mostMs: number): Promise<void> {
-    if (this.state.sequence <= sequence) await this.#next('commit', mostMs);
-  }
-
-  /** The same for a commit that resumes a session. */
-  async resumeAfter(sequence: number, mostMs: number): Promise<void> {
-    if (this.#lastResume <= sequence) await this.#next('resume', mostMs);
-  }
-
-  async #next(event: 'commit' | 'resume', mostMs: number): Promise<void> {
-    const signal = AbortSignal.timeout(Math.max(0, Math.ceil(mostMs)));
-    await once(this.#commits, event, { signal }).catch(() => undefined);
   }
 
   async #fetch(wanted: Wanted): Promise<void> {
