@@ -9,6 +9,7 @@ export interface Task {
   isDone: boolean;
 }
 
+const COLUMNS = 'id,title,status,dependencies,description';
 const DESCRIPTION_LENGTH = 400;
 const SYLLABLES = 'ba de fi go ku la me ni po ru sa te vi wo zu cha she thi plo gru'.split(' ');
 /** 8,000 made-up words of three syllables. */
@@ -31,8 +32,25 @@ export function backlogOf(size: number): Task[] {
 
 /** The form in which Throughline is given them. As Task Master's JSON, 10,000 would pass a call's 5 MB. */
 export function csvOf(tasks: Task[]): string {
-  const rows = tasks.map(({ id, title, isDone, dependencies, description }) =>
-    [id, title, isDone ? 'done' : 'todo', `"${dependencies}"`, description].join(),
-  );
-  return ['id,title,status,dependencies,description', ...rows].join('\n');
+  return [COLUMNS, ...tasks.map(rowOf)].join('\n');
+}
+
+/** The same tasks as a team would plan them: ten to a story, ten stories to an epic, and in three priorities. */
+export function treeCsvOf(tasks: Task[]): string {
+  const tenth = (id: number) => Math.ceil(id / 10);
+  const groups = (kind: string, count: number, parentOf: (id: number) => string) =>
+    Array.from(
+      { length: count },
+      (_, place) => `${kind}${place + 1},${kind} ${place + 1},todo,,,${parentOf(place + 1)},`,
+    );
+  return [
+    `${COLUMNS},parent,priority`,
+    ...groups('Epic', tenth(tenth(tasks.length)), () => ''),
+    ...groups('Story', tenth(tasks.length), (id) => `Epic${tenth(id)}`),
+    ...tasks.map((task) => `${rowOf(task)},Story${tenth(task.id)},${['high', 'medium', 'low'][task.id % 3]}`),
+  ].join('\n');
+}
+
+function rowOf({ id, title, isDone, dependencies, description }: Task): string {
+  return [id, title, isDone ? 'done' : 'todo', `"${dependencies}"`, description].join();
 }

@@ -4,7 +4,16 @@ import { createHandlers } from '../../packages/functions/src/index.ts';
 import { startEngines } from '../../packages/local/src/engines/start-engines.ts';
 import { tapJournal } from '../../packages/local/src/triggers/stream-tap.ts';
 
-const NOTHING = { requests: 0, commits: 0, invocations: 0, tableCalls: 0, readUnits: 0, writeUnits: 0, messages: 0 };
+const NOTHING = {
+  requests: 0,
+  commits: 0,
+  invocations: 0,
+  tableCalls: 0,
+  readUnits: 0,
+  writeUnits: 0,
+  messages: 0,
+  timers: 0,
+};
 export type Usage = typeof NOTHING;
 
 const DAY_MS = 86_400_000;
@@ -15,6 +24,7 @@ function countUnits(client, usage: Usage): void {
     (next, { commandName }) =>
     async (call) => {
       const units = /Get|Query/.test(commandName) ? 'readUnits' : 'writeUnits';
+      usage.timers += JSON.stringify(call.input).split('"purpose"').length - 1;
       let consumed = 1;
       try {
         const reply = await next({ ...call, input: { ...call.input, ReturnConsumedCapacity: 'TOTAL' } });

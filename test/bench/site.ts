@@ -22,11 +22,11 @@ function tenantAt(url: string, ownerKey: string) {
   }
 
   /** Returns the path of a new project, empty or with the generated backlog of that size. */
-  async function addProject(size = 0, policy: object = {}): Promise<string> {
+  async function addProject(size = 0, { policy = {}, fileOf = csvOf } = {}): Promise<string> {
     const { slug } = await owner.post('/v1/projects', { slug: `p-${randomUUID()}`, name: 'Benchmark', policy });
     const project = `/v1/projects/${slug}`;
     if (size > 0) {
-      await owner.post(`${project}/import`, csvOf(backlogOf(size)));
+      await owner.post(`${project}/import`, fileOf(backlogOf(size)));
       await settled(owner, project);
     }
     return project;

@@ -67,3 +67,44 @@ describe.each(Object.keys(eras))('the official client of %s', (era) => {
     expect([structuredContent.items.length, typeof structuredContent.nextCursor]).toEqual([2, 'string']);
   });
 });
+
+describe('a tool call, which checks its own key', () => {
+  const message = { jsonrpc: '2.0', id: 1, method: 'tools/call' };
+  const headers = { accept: 'application/json, text/event-stream' };
+  const send = ({ request }, name = 'list_nodes', sent = { project: 'lending' }) =>
+    request('POST', '/mcp', { ...message, params: { name, arguments: sent } }, headers);
+
+  test.each([
+    ['a known tool', 'list_nodes', { project: 'lending' }],
+    ['a tool with no project', 'list_nodes', {}],
+    ['a bad envelope', 'list_nodes', { project: 7 }],
+    ['an unknown tool', 'no_such_tool', {}],
+  ])('is answered 401 with a bad key and %s', async (_, name, sent) => {
+    expect((await send(server.caller('tl_unknown'), name, sent)).status).toBe(401);
+  });
+
+  test('counts as one request, and gets HTTP statuses for a spent rate and a suspended tenant', async () => {
+    const { tenant, agent, owner } = await server.newTenant();
+    const counted = async () => (await owner.get('/v1/usage')).days.reduce((sum, { requests }) => sum + requests, 0);
+    const before = await counted();
+    await send(agent);
+    await send(agent, 'list_nodes', {});
+    await send(agent, 'get_node', { project: 'lending', nodeId: 'N-9' });
+    // The second look at the count is a request too.
+    expect((await counted()) - before).toBe(4);
+
+    const change = (fields) => server.caller(server.credentials.operatorKey).patch(`/v1/tenants/${tenant.id}`, fields);
+    await change({ limits: { requestsPerMinute: 1 } });
+    const statuses = [];
+    for (const _ of [1, 2, 3]) statuses.push((await send(agent)).status);
+    expect(statuses).toContain(429);
+    await change({ suspended: true });
+    expect((await send(agent)).status).toBe(403);
+  });
+
+  test('that is not JSON gets the parse error of JSON-RPC', async () => {
+    const { agent } = await server.newTenant();
+    const response = await agent.request('POST', '/mcp', '{"jsonrpc":', headers);
+    expect([response.status, (await response.json()).error.code]).toEqual([400, -32700]);
+  });
+});

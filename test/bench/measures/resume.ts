@@ -13,7 +13,7 @@ export async function* resume(): AsyncIterable<Finding> {
   using host = await startReceiver();
   const agent = await site.addAgent({ resumeUrl: host.url });
   for (const size of [1000, 10_000]) {
-    const project = await site.addProject(size, { resume: 'when_answered' });
+    const project = await site.addProject(size, { policy: { resume: 'when_answered' } });
     const samples = new Samples();
     for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
       const { task, session } = await agent.post(`${project}/claims`);
