@@ -61,8 +61,22 @@ function filesOf(text: string): TaskFile[] {
     .sort((a, b) => FOLDERS.indexOf(a.folder) - FOLDERS.indexOf(b.folder) || naturally(a.path, b.path));
 }
 
-function marksIn(frontMatter: string): number {
-  return frontMatter.replace(/[\p{L}\p{M}\p{N} ./_]+|-(?=\w)/gu, '').length;
+/** It stops counting once it has passed `most`. */
+function marksIn(frontMatter: string, most: number): number {
+  let marks = 0;
+  for (const [mark] of frontMatter.matchAll(/[^\p{L}\p{M}\p{N} ./_-]|-(?!\w)/gu)) {
+    marks += mark.length;
+    if (marks > most) break;
+  }
+  return marks;
+}
+
+function refuseTooManyMarks(files: readonly TaskFile[]): void {
+  let marks = 0;
+  for (const { frontMatter = '' } of files) {
+    marks += marksIn(frontMatter, MOST_MARKS.inAll - marks);
+    refuseAbove(marks, MOST_MARKS.inAll, 'marks of YAML punctuation in one import', 'Import the folder in parts.');
+  }
 }
 
 function parseYaml(text: string): Fields | undefined {
@@ -90,7 +104,8 @@ function withQuotes(frontMatter: string): string {
 
 function fieldsOf({ path, frontMatter = '' }: TaskFile, warnings: ImportWarning[]): Fields {
   const [, id = path, title = ''] = /^([a-z]+-[\d.]+) - (.*)\.md$/i.exec(path.slice(path.lastIndexOf('/') + 1)) ?? [];
-  const isTooBig = frontMatter.length > LONGEST_FRONT_MATTER || marksIn(frontMatter) > MOST_MARKS.inFile;
+  const isTooBig =
+    frontMatter.length > LONGEST_FRONT_MATTER || marksIn(frontMatter, MOST_MARKS.inFile) > MOST_MARKS.inFile;
   const fields = isTooBig ? undefined : parseYaml(withQuotes(frontMatter));
   if (fields) return { ...fields, id: textOf(fields.id) || id, title: textOf(fields.title) || title };
   const message = `The front matter of ${quoted(path)} cannot be read as YAML. It is in the description, and the file's name gave the id and title.`;
@@ -121,8 +136,7 @@ export function readBacklogMd(text: string): Backlog {
     if (!isTask) warnings.push({ code: 'SKIPPED', message: `${quoted(path)} is not a task, and was skipped.` });
     return isTask;
   });
-  const marks = files.reduce((sum, { frontMatter = '' }) => sum + marksIn(frontMatter), 0);
-  refuseAbove(marks, MOST_MARKS.inAll, 'marks of YAML punctuation in one import', 'Import the folder in parts.');
+  refuseTooManyMarks(files);
 
   const giveId = idGiver(warnings);
   const ids = new Map<string, string>();

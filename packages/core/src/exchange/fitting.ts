@@ -15,14 +15,27 @@ export interface FittedItem extends WorkItem {
   overflow: string[];
 }
 
+const LINE_END = /[\n\r\u2028\u2029]/;
+
+/** Counts an emoji as one character, and never cuts it in two. */
 function splitAt(text: string, characters: number): [string, string] {
   if (text.length <= characters) return [text, ''];
-  const head = [...text.slice(0, 2 * characters)].slice(0, characters).join('');
+  const head = new RegExp(`^.{0,${characters}}`, 'su').exec(text)?.[0] ?? '';
   return [head, text.slice(head.length)];
 }
 
+/** The start of a text with its lines joined, long enough to show whether it fits a title. The text can be megabytes. */
+function openingOf(text: string): string {
+  let opening = '';
+  for (const [run] of text.trim().matchAll(/\s+|\S+/g)) {
+    opening += LINE_END.test(run) ? ' ' : run;
+    if (opening.length > 2 * limits.title) break;
+  }
+  return opening;
+}
+
 function isLabel(label: string): boolean {
-  return splitAt(label, LABEL_CHARACTERS)[1] === '' && !/[\n\r\u2028\u2029]/.test(label);
+  return splitAt(label, LABEL_CHARACTERS)[1] === '' && !LINE_END.test(label);
 }
 
 export function fit(item: WorkItem, warnings: ImportWarning[]): FittedItem {
@@ -33,10 +46,7 @@ export function fit(item: WorkItem, warnings: ImportWarning[]): FittedItem {
   const firstLine = item.title ? '' : description.split('\n').find((line) => line.trim() && !line.startsWith('## '));
   const whole = item.title || firstLine || externalId;
   if (!item.title) warn('TITLE_MISSING', 'It has no title, so the first line of its text is used.');
-  const [start, rest] = splitAt(
-    whole.replace(/\s+/g, (gap) => (/[\n\r\u2028\u2029]/.test(gap) ? ' ' : gap)).trim(),
-    limits.title,
-  );
+  const [start, rest] = splitAt(openingOf(whole), limits.title);
   const title = rest ? `${splitAt(start, limits.title - 1)[0]}…` : start;
   if (rest && item.title) {
     warn(

@@ -51,6 +51,14 @@ describe('Beads', () => {
     expect(by.Form.description).toContain('related: l-1.1');
   });
 
+  test.each([
+    ['line ends become a space', ` Loan${'\n '.repeat(600)}slip  form\n`, 'Loan slip  form'],
+    ['an emoji is one character', '📚'.repeat(255), '📚'.repeat(255)],
+    ['an emoji is never cut', `${'📚'.repeat(255)} x`, `${'📚'.repeat(254)}…`],
+  ])('in a title, %s', (_, title, fitted) => {
+    expect(Object.keys(imported(lines({ id: 'l-1', title })).by)).toEqual([fitted]);
+  });
+
   test('one line is enough, and a broken one is named', () => {
     expect(imported(lines({ id: 'l-1', title: 'Loans' })).format).toBe('beads');
     expect(refusalOf(() => imported('{"id":"a","title":"A"}\n\n{"id":"b",\n'))).toMatchObject({
@@ -105,6 +113,19 @@ Open until six.
     const { load, node, by } = imported('- [ ] C++\n- [ ] Loans\n');
     expect(load('- [ ] C#\n- [x] C++\n- [ ] Loans\n')).toMatchObject({ created: 1, updated: 1, unchanged: 1 });
     expect(node(by['C++'].id)).toMatchObject({ title: 'C++', status: 'done' });
+  });
+
+  test('a title of megabytes is shortened, and all of it is in the description and its documents', () => {
+    const title = `Desk${' -'.repeat(1_000_000)} end`;
+    const { by, codes, owner } = imported(`- ${title}`);
+    const [node] = Object.values(by);
+    const continued = node.docIds.map((docId) => owner.get_doc({ docId }).content);
+    expect([node.title, codes]).toEqual([`${title.slice(0, 254)}…`, ['TITLE_SHORTENED', 'TEXT_ATTACHED']]);
+    expect([node.description, ...continued].join('') === title).toBe(true);
+  });
+
+  test('an id comes from the words of a title, however they are spaced', () => {
+    expect(imported('- Loan slip form').load('- Loan \t slip\u00a0form')).toMatchObject({ created: 0, updated: 1 });
   });
 
   test('an outline that quotes a table is still an outline', () => {
@@ -209,6 +230,17 @@ describe('Backlog.md', () => {
       '## Assignee\n\n@desk',
       '## Front matter\n\nlabels: [broken',
     ]);
+  });
+
+  test('marks of punctuation are counted over all files, and a hyphen inside a word is none', () => {
+    const withMarks = (id, marks) => task(`tasks/task-${id} - Loans.md`, `title: a-b ${'- '.repeat(marks - 1)}`);
+    expect(imported(folder(withMarks(1, 1_000))).codes).not.toContain('FRONT_MATTER_UNREAD');
+    expect(imported(folder(withMarks(1, 1_001))).codes).toContain('FRONT_MATTER_UNREAD');
+    expect(imported(folder(withMarks(1, 250_000), withMarks(2, 250_000))).created).toBe(2);
+    expect(refusalOf(() => imported(folder(withMarks(1, 250_000), withMarks(2, 250_001))))).toMatchObject({
+      code: 'LIMIT_EXCEEDED',
+      detail: expect.stringContaining('500,000 marks'),
+    });
   });
 
   test('an id whose case changed is the same task', () => {

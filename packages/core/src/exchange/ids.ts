@@ -32,6 +32,9 @@ export function idGiver(warnings: ImportWarning[]): (wanted: string) => string {
 
 /** For a record with no id. It stands for the path of titles, so it holds when records around it come and go. */
 export function idFromTitle({ hash }: Reading, parent: string | null, title: string): string {
-  const words = composed(title).toLowerCase().replace(/\s+/g, ' ');
+  // A lone space is not matched, since replacing a million of them with themselves takes long.
+  const words = composed(title)
+    .toLowerCase()
+    .replace(/\s\s+|[^\S ]/g, ' ');
   return `${slugWords(words.slice(0, 100))}-${hash(JSON.stringify([parent, words])).slice(0, 10)}`;
 }
