@@ -1,6 +1,5 @@
 export { runDue } from './due.ts';
 export { eventSchemas } from './events.ts';
-export { paths } from './feed/addresses.ts';
 export { PublicEvent, presentEvent } from './feed/event.ts';
 export { type Actor, OPERATOR, reaches, refOf, SYSTEM } from './kernel/actor.ts';
 export { type Change, Commit, CommitRecord, Head, isChangeOf } from './kernel/commit.ts';
@@ -17,12 +16,13 @@ export { type Fault, quoted, Refusal, type RefusalCode, refuse, refuseField } fr
 export type { Sources } from './kernel/sources.ts';
 export { DeliveryView } from './kernel/sources.ts';
 export { State } from './kernel/state.ts';
+export { isoTime } from './kernel/time.ts';
 export { Tx } from './kernel/tx.ts';
-export { counted, isoTime } from './kernel/values.ts';
+export { counted } from './kernel/values.ts';
 export { type Entities, isKind, type Kind, kinds } from './kinds.ts';
 export type { Letter } from './notices/letters.ts';
 export { recipientsOf } from './notices/recipients.ts';
-export { slackMessage } from './notices/wording.ts';
+export { slackMessage } from './notices/slack.ts';
 export { writeLetter } from './notices/write-letter.ts';
 export {
   type OperationName,
@@ -32,6 +32,7 @@ export {
   operationsByName,
   subjects,
 } from './operations.ts';
+export { paths } from './paths.ts';
 export { openProject } from './plan/opening.ts';
 export { pendingResume, receiveResume } from './questions/operations/resuming.ts';
 export {

@@ -5,7 +5,7 @@ import { ArchiveImport, ArchivePart } from './exchange/archive/model.ts';
 import { Shift } from './impact/model.ts';
 import { detail, type Entity, type KindDefinition, outline } from './kernel/kind.ts';
 import { Receipt } from './kernel/receipt.ts';
-import { earliest } from './kernel/values.ts';
+import { earliest } from './kernel/time.ts';
 import { DiagramText } from './plan/attachments/model.ts';
 import {
   Counter,

@@ -1,7 +1,7 @@
 import { decisionsByTarget } from './decisions/decisions.ts';
 import type { Index, View } from './kernel/reader.ts';
 import type { Kind } from './kinds.ts';
-import { diagramsByNode, docsByNode } from './plan/attachments.ts';
+import { diagramsByNode, docsByNode } from './plan/attachments/attachments.ts';
 import { requirementsByOwner, requirementsByTrace } from './plan/requirements.ts';
 import { storyMapView } from './plan/story-map.ts';
 import { nodesByParent } from './plan/tree.ts';

@@ -4,8 +4,8 @@ import { paged } from '../client/pages.ts';
 import { connect } from '../connect.ts';
 import { archiveOf } from '../exchange/archive.ts';
 import { writeArchiveFolder } from '../exchange/archive-folder.ts';
+import { replaceFile } from '../files.ts';
 import { hostOf } from '../host.ts';
-import { replaceFile } from '../settings/files.ts';
 import { outputOf } from '../terminal/output.ts';
 import { counted } from '../terminal/text.ts';
 

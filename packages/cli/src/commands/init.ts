@@ -5,9 +5,9 @@ import { allOf } from '../client/pages.ts';
 import type { Client, InputOf, OutputOf } from '../client/types.ts';
 import { connectToTenant } from '../connect.ts';
 import { EXIT, Failure } from '../failure.ts';
+import { writePrivateFile } from '../files.ts';
 import { hostOf } from '../host.ts';
 import { givenBy } from '../settings/credentials.ts';
-import { writePrivateFile } from '../settings/files.ts';
 import { AGENT_TOOLS, type McpServer, readMcpSettings, type SettingsFile } from '../settings/mcp.ts';
 import { type Output, outputOf } from '../terminal/output.ts';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import YAML from 'yaml';
 import type { z } from 'zod';
 import { Failure } from '../failure.ts';
-import { readIfThere, replaceFile, unlessMissing } from '../settings/files.ts';
+import { readIfThere, replaceFile, unlessMissing } from '../files.ts';
 import { type Archive, End, Entity, Header, refuseExport } from './archive.ts';
 
 const MARK = '# Written by `throughline export`, which may replace or remove this file.';

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { Failure } from '../failure.ts';
-import { unlessMissing } from '../settings/files.ts';
+import { unlessMissing } from '../files.ts';
 import { type Archive, isArchive, parseArchive } from './archive.ts';
 import { isArchiveFolder, readArchiveFolder } from './archive-folder.ts';
 

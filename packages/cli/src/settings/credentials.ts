@@ -2,8 +2,8 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../failure.ts';
+import { readIfThere, writePrivateFile } from '../files.ts';
 import type { Host } from '../host.ts';
-import { readIfThere, writePrivateFile } from './files.ts';
 
 const DEFAULT_URL = 'http://127.0.0.1:4700';
 

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as toml from 'smol-toml';
 import { z } from 'zod';
 import { Failure } from '../failure.ts';
-import { readIfThere } from './files.ts';
+import { readIfThere } from '../files.ts';
 
 export interface McpServer {
   url: string;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { fitting } from '../kernel/page.ts';
 import type { Reader } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
+import { fitting } from '../kernel/size.ts';
 import { groupBy } from './conflicts.ts';
 import { type Discovery, Finding } from './model.ts';
 import { nextActionAfter } from './protocol.ts';

@@ -1,6 +1,6 @@
-import { fitting, sizeOf } from '../kernel/page.ts';
+import { fenced } from '../kernel/quoting.ts';
+import { fitting, sizeOf } from '../kernel/size.ts';
 import { counted } from '../kernel/values.ts';
-import { fenced } from '../work/quoting.ts';
 import type { FindingView } from './discoveries.ts';
 
 function citation({ id, title, tier, phase, sourceFiles, subject, claim }: FindingView, body: string): string {

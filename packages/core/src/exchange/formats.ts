@@ -1,10 +1,10 @@
 import { type Backlog, type Reading, refuseFile } from './backlog.ts';
-import { readBacklogMd } from './backlogmd.ts';
-import { readBeads } from './beads.ts';
-import { readCsv } from './csv.ts';
-import { findHeader } from './csv-table.ts';
-import { hasOutline, readMarkdown } from './markdown.ts';
-import { readTaskMaster } from './taskmaster.ts';
+import { readBacklogMd } from './readers/backlogmd.ts';
+import { readBeads } from './readers/beads.ts';
+import { readCsv } from './readers/csv.ts';
+import { findHeader } from './readers/csv-table.ts';
+import { hasOutline, readMarkdown } from './readers/markdown.ts';
+import { readTaskMaster } from './readers/taskmaster.ts';
 
 export const BACKLOG_FORMATS = ['taskmaster', 'beads', 'backlogmd', 'markdown', 'csv'] as const;
 export type BacklogFormat = (typeof BACKLOG_FORMATS)[number];

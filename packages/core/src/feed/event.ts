@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { CommitRecord, RecordedEvent } from '../kernel/commit.ts';
 import { ActorRef, Timestamp } from '../kernel/fields.ts';
-import { isoTime } from '../kernel/values.ts';
-import { paths } from './addresses.ts';
+import { isoTime } from '../kernel/time.ts';
+import { paths } from '../paths.ts';
 
 export const PublicEvent = z
   .object({

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Affects, Decision } from '../decisions/model.ts';
-import { fitting } from '../kernel/page.ts';
 import { inOrder, type Reader, WHOLE } from '../kernel/reader.ts';
+import { fitting } from '../kernel/size.ts';
 import type { Tx } from '../kernel/tx.ts';
 import { distinct, sameValue } from '../kernel/values.ts';
 import type { Node, Requirement } from '../plan/model.ts';

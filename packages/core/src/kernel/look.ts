@@ -2,7 +2,7 @@ import type { Entities, Kind } from '../kinds.ts';
 import type { Actor } from './actor.ts';
 import { type Audience, maySee } from './audience.ts';
 import { type Derived, type Index, type Range, Reader, type View } from './reader.ts';
-import { isoTime } from './values.ts';
+import { isoTime } from './time.ts';
 
 /** What the deployment lends to rules, which have no randomness or settings of their own. */
 export interface Environment {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Look } from './look.ts';
+import { sizeOf } from './size.ts';
 import { compareText } from './values.ts';
 
 const CURSOR_MARK = '>';
@@ -50,10 +51,6 @@ interface Listing<T, Item> {
   /** Called with the page's items before they are presented, to fetch their details in one batch. */
   load?(items: T[]): void;
   present(item: T): Item;
-}
-
-export function sizeOf(item: unknown): number {
-  return Buffer.byteLength(JSON.stringify(item));
 }
 
 /** Items are whole, so a page ends early, after at least one, rather than pass the door's size. */
@@ -108,14 +105,4 @@ export function* interleave<T extends { id: string }>(
     yield item;
   }
   yield* few.slice(next);
-}
-
-/** As many of the first items as fit in `bytes`, and at least one. */
-export function fitting<T>(items: readonly T[], bytes: number): T[] {
-  let left = bytes;
-  const firstOut = items.findIndex((item) => {
-    left -= sizeOf(item) + 1;
-    return left < 0;
-  });
-  return firstOut < 0 ? [...items] : items.slice(0, Math.max(1, firstOut));
 }

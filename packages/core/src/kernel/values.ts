@@ -21,10 +21,6 @@ export function distinct<T>(values: Iterable<T>): T[] {
   return [...new Set(values)];
 }
 
-export function isoTime(epochMs: number): string {
-  return new Date(epochMs).toISOString();
-}
-
 /** Applies a PATCH: a field that was not sent stays as it is. */
 export function patched<T extends object>(entity: T, patch: { [Field in keyof T]?: T[Field] | undefined }): T {
   return { ...entity, ...Object.fromEntries(Object.entries(patch).filter(([, value]) => value !== undefined)) };
@@ -44,9 +40,4 @@ export function changedFields(before: object, after: object): string[] {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-/** Of times in ISO 8601, which sort as text. */
-export function earliest(times: readonly (string | null | undefined)[]): string | null {
-  return times.filter((time) => typeof time === 'string').sort()[0] ?? null;
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { paths } from '../feed/addresses.ts';
 import type { PublicEvent } from '../feed/event.ts';
 import type { Look } from '../kernel/look.ts';
 import { counted } from '../kernel/values.ts';
+import { paths } from '../paths.ts';
 import { projectOf } from '../plan/project.ts';
 import { mayAnswer } from '../questions/answerers.ts';
 import type { Question } from '../questions/model.ts';

@@ -6,7 +6,7 @@ import type { Node } from './model.ts';
 import { type NodeFields, plainFields } from './node-fields.ts';
 import { descriptionOf, putDescribed } from './node-view.ts';
 import { References } from './references.ts';
-import { checkTitles } from './title-check.ts';
+import { checkTitles } from './titles/check.ts';
 
 /** Applies a caller's fields to a node and names those that changed. If `dependsOn` is one, check for cycles next. */
 export function editNode(tx: Tx, before: Node, fields: NodeFields): string[] {

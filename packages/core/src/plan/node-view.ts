@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Reader } from '../kernel/reader.ts';
 import type { Tx } from '../kernel/tx.ts';
-import { diagramsByNode, docsByNode } from './attachments.ts';
+import { diagramsByNode, docsByNode } from './attachments/attachments.ts';
 import { Node } from './model.ts';
 import { requirementsByOwner } from './requirements.ts';
 import { levelOf, requireNode, wbsOf } from './tree.ts';

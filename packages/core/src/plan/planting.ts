@@ -5,7 +5,8 @@ import { refuse } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
 import type { Node } from './model.ts';
 import { projectOf, takeNumbers } from './project.ts';
-import { childIds, levelOf, slugOf } from './tree.ts';
+import { slugOf } from './slugs.ts';
+import { childIds, levelOf } from './tree.ts';
 
 const allNodes = inOrder('node');
 

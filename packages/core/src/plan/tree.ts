@@ -2,6 +2,7 @@ import { type Index, type Reader, WHOLE } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
 import { compareText } from '../kernel/values.ts';
 import type { Node } from './model.ts';
+import { idIn } from './slugs.ts';
 
 export function byRank(a: Node, b: Node): number {
   return compareText(a.rank, b.rank);
@@ -24,25 +25,6 @@ export function childrenOf(reader: Reader, parentId: string | null): Node[] {
 
 export function isTask(reader: Reader, { id }: Node): boolean {
   return childIds(reader, id).length === 0;
-}
-
-export function slugWords(title: string): string {
-  const words = title
-    .normalize('NFC')
-    .toLowerCase()
-    .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['untitled'];
-  return [...words.join('-')].slice(0, 48).join('').replace(/-$/, '');
-}
-
-/** A slug ends with its node's number, so it needs no index and can never come to mean another node. */
-export function slugOf(title: string, number: number): string {
-  return `${slugWords(title)}-${number}`;
-}
-
-/** The id that an id or a slug stands for. */
-export function idIn(reference: string): string | undefined {
-  const number = /-(\d+)$/.exec(reference)?.[1];
-  return number === undefined ? undefined : `N-${number}`;
 }
 
 /** `reference` is an id or a slug. */

@@ -7,7 +7,7 @@ import type { Node } from './model.ts';
 import { projectOf } from './project.ts';
 import { releasesOf } from './releases.ts';
 import { allRequirements, isCovered } from './requirements.ts';
-import { violationsOf } from './title-check.ts';
+import { violationsOf } from './titles/check.ts';
 import { childrenOf, isTask, levelOf, lineOf, releaseOf } from './tree.ts';
 
 export const Severity = z.enum(['error', 'warning']);

@@ -1,6 +1,6 @@
 import { reaches, refOf } from '../kernel/actor.ts';
 import { refuseAbove } from '../kernel/limits.ts';
-import { sizeOf } from '../kernel/page.ts';
+import { sizeOf } from '../kernel/size.ts';
 import type { Tx } from '../kernel/tx.ts';
 import type { Question, Reply } from './model.ts';
 import { audienceOfReply } from './question-view.ts';

@@ -1,7 +1,8 @@
 import type { Change, Commit } from '../kernel/commit.ts';
 import type { Look } from '../kernel/look.ts';
 import type { Sources } from '../kernel/sources.ts';
-import { isoTime, sameValue } from '../kernel/values.ts';
+import { isoTime } from '../kernel/time.ts';
+import { sameValue } from '../kernel/values.ts';
 import type { Kind } from '../kinds.ts';
 import type { Version } from './model.ts';
 

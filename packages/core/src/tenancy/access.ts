@@ -2,7 +2,7 @@ import { type Access, type Actor, lesser, reaches } from '../kernel/actor.ts';
 import type { Allow } from '../kernel/operation.ts';
 import type { Index, Reader } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
-import { isoTime } from '../kernel/values.ts';
+import { isoTime } from '../kernel/time.ts';
 import type { Principal, ProjectEntry } from './model.ts';
 import type { Pass } from './passes.ts';
 

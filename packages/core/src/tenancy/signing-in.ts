@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { paths } from '../feed/addresses.ts';
 import { Reference } from '../kernel/fields.ts';
 import type { Look } from '../kernel/look.ts';
 import { command, query } from '../kernel/operation.ts';
 import { refuse } from '../kernel/refusal.ts';
 import type { Tx } from '../kernel/tx.ts';
+import { paths } from '../paths.ts';
 import type { SignIn } from './model.ts';
 import { issuePass } from './passes.ts';
 import { derivedToken, isDerivedToken, tenantOfToken } from './tokens.ts';

@@ -1,8 +1,8 @@
 import type { Decision } from '../decisions/model.ts';
 import type { ActorRef } from '../kernel/fields.ts';
+import { fenced, inline } from '../kernel/quoting.ts';
 import { isFixed, type SeenRequirement } from '../plan/requirements.ts';
 import type { DevContext } from './context.ts';
-import { fenced, inline } from './quoting.ts';
 
 const AUTHORITY = `Where two things below disagree, the higher one wins:
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Look } from '../kernel/look.ts';
+import { fenced, inline } from '../kernel/quoting.ts';
 import { type Session, Thread } from './model.ts';
-import { fenced, inline } from './quoting.ts';
 
 export const ResumeView = z
   .object({

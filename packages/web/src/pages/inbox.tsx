@@ -1,7 +1,8 @@
 import { counted, type OutputOf, paths } from '@throughline/core';
 import { Empty, Rows } from '../parts/bits.tsx';
+import { cardActions } from '../parts/card-actions.ts';
 import { framed } from '../parts/frame.tsx';
-import { Continue, cardActions, QuestionCard } from '../parts/question-card.tsx';
+import { Continue, QuestionCard } from '../parts/question-card.tsx';
 import { type Action, GoTo, type Page, type Visit } from '../visit.ts';
 
 type Inbox = OutputOf<'get_inbox'>;

@@ -1,7 +1,8 @@
 import { paths, readPass, refuseKey } from '@throughline/core';
 import { Alert } from '../parts/bits.tsx';
+import { answering, cardActions } from '../parts/card-actions.ts';
 import { Bare, framed } from '../parts/frame.tsx';
-import { answering, Continue, cardActions, QuestionCard } from '../parts/question-card.tsx';
+import { Continue, QuestionCard } from '../parts/question-card.tsx';
 import type { Page, Visit } from '../visit.ts';
 
 export const question: Page = {

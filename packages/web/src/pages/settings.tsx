@@ -1,59 +1,11 @@
-import { type OutputOf, reaches } from '@throughline/core';
-import { Fold, More, Rows, Secret, Section, When } from '../parts/bits.tsx';
-import { Button, Field, Form, Press, Select } from '../parts/form.tsx';
+import { reaches } from '@throughline/core';
+import { Press } from '../parts/form.tsx';
 import { framed } from '../parts/frame.tsx';
-import type { Page, Visit } from '../visit.ts';
+import type { Page } from '../visit.ts';
+import { Keys, keyActions } from './keys.tsx';
 import { Agents, Members, peopleActions } from './people.tsx';
 import { signOut } from './sign-in.tsx';
 import { addWebhook, Webhooks } from './webhooks.tsx';
-
-interface KeysProps {
-  visit: Visit;
-  page: OutputOf<'list_keys'>;
-  names: ReadonlyMap<string, string>;
-  holders: [string, string][];
-}
-
-function Keys({ visit, page, names, holders }: KeysProps) {
-  return (
-    <Section title="Keys">
-      <Rows of={page.items}>
-        {({ id: keyId, name, prefix, principalId, lastUsedAt }) => (
-          <>
-            <span class="grow">
-              {name}{' '}
-              <span class="quiet block">
-                {names.get(principalId)} · <code>{prefix}…</code> ·{' '}
-                {lastUsedAt ? (
-                  <>
-                    used <When at={lastUsedAt} />
-                  </>
-                ) : (
-                  'never used'
-                )}
-              </span>
-            </span>
-            <Fold title="Revoke">
-              <Press visit={visit} action="revoke" look="danger" values={{ keyId }}>
-                Revoke {name}
-              </Press>
-            </Fold>
-          </>
-        )}
-      </Rows>
-      <More visit={visit} cursor={page.nextCursor} name="keys" />
-      <Fold title="Make a key" open={visit.refused('key')}>
-        <Form visit={visit} name="key" class="inline">
-          <Field label="What it is for" name="name" required />
-          <Select label="Whose" name="principalId" options={holders} />
-          <Button action="makeKey" look="primary">
-            Make the key
-          </Button>
-        </Form>
-      </Fold>
-    </Section>
-  );
-}
 
 export const settings: Page = {
   async draw(visit) {
@@ -92,17 +44,10 @@ export const settings: Page = {
   },
   actions: {
     ...peopleActions,
+    ...keyActions,
     addWebhook,
     signOut,
     email: (visit) =>
       visit.call('update_member', { memberId: visit.field('memberId'), wantsEmail: visit.field('wanted') === 'true' }),
-    revoke: (visit) => visit.call('revoke_key', { keyId: visit.field('keyId') }),
-    async makeKey(visit) {
-      const { key } = await visit.call('create_key', {
-        name: visit.field('name'),
-        principalId: visit.field('principalId'),
-      });
-      visit.notice = <Secret label="This is the new key." value={key} />;
-    },
   },
 };

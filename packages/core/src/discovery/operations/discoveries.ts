@@ -4,7 +4,7 @@ import { line, Reference } from '../../kernel/fields.ts';
 import { command, query } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate } from '../../kernel/page.ts';
 import type { Tx } from '../../kernel/tx.ts';
-import { slugWords } from '../../plan/tree.ts';
+import { slugWords } from '../../plan/slugs.ts';
 import { Bearings, bearingsOf, findingsOf, requireDiscovery } from '../discoveries.ts';
 import { Discovery, Report } from '../model.ts';
 import { INSTRUCTIONS, nextActionAfter, Phase, STEPS } from '../protocol.ts';

@@ -5,7 +5,7 @@ import type { Look } from '../../kernel/look.ts';
 import { command, query } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate } from '../../kernel/page.ts';
 import { type Fault, refuse, refuseInput } from '../../kernel/refusal.ts';
-import { violationsOf } from '../../plan/title-check.ts';
+import { violationsOf } from '../../plan/titles/check.ts';
 import { requireNode } from '../../plan/tree.ts';
 import { plain } from '../conflicts.ts';
 import {

@@ -4,7 +4,7 @@ import { limits } from '../../kernel/limits.ts';
 import type { Kind } from '../../kinds.ts';
 import { DocContent } from '../../plan/attachments/doc-edit.ts';
 import { NodeFields } from '../../plan/node-fields.ts';
-import { LeaseSeconds } from '../../plan/project.ts';
+import { LeaseSeconds } from '../../plan/policy.ts';
 
 const titled = z.object({ title: text(limits.title) });
 const node = titled.extend({ labels: list(z.string(), limits.labels) });

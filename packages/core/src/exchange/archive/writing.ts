@@ -1,4 +1,4 @@
-import { fitting } from '../../kernel/page.ts';
+import { fitting } from '../../kernel/size.ts';
 import type { Sources } from '../../kernel/sources.ts';
 import type { Entities, Kind } from '../../kinds.ts';
 import { findQuestion } from '../../questions/questions.ts';

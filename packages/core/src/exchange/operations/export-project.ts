@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { survey } from '../../kernel/operation.ts';
-import { cursorOf, pageFields, pageOf, sizeOf, toCursor } from '../../kernel/page.ts';
+import { cursorOf, pageFields, pageOf, toCursor } from '../../kernel/page.ts';
+import { sizeOf } from '../../kernel/size.ts';
 import { projectOf } from '../../plan/project.ts';
 import { ARCHIVED_KINDS, ArchiveItem } from '../archive/items.ts';
 import { Snapshot } from '../archive/snapshot.ts';

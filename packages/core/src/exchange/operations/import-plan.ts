@@ -7,7 +7,7 @@ import { requireNode } from '../../plan/tree.ts';
 import { isArchive, takeArchive } from '../archive/reading.ts';
 import { ImportWarning } from '../backlog.ts';
 import { BACKLOG_FORMATS, readBacklog, recognise } from '../formats.ts';
-import { mergeBacklog } from '../merging.ts';
+import { mergeBacklog } from '../merge/merging.ts';
 
 const Format = z.enum([...BACKLOG_FORMATS, 'throughline']);
 

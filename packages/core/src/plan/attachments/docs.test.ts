@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { branch, refusalOf, world } from '../../testing/world.ts';
-import { addDoc } from '../attachments.ts';
+import { addDoc } from './attachments.ts';
 
 function documentOf(content) {
   const w = world();

@@ -12,7 +12,7 @@ import { plainFields } from '../node-fields.ts';
 import { putDescribed } from '../node-view.ts';
 import { nodeMaker } from '../planting.ts';
 import { References } from '../references.ts';
-import { checkTitles, Violation } from '../title-check.ts';
+import { checkTitles, Violation } from '../titles/check.ts';
 import { childIds, findNode, requireNode, wbsOf } from '../tree.ts';
 
 interface Planted {

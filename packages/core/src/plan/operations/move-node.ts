@@ -8,7 +8,7 @@ import { guardNewChildren, rollUpChildren } from '../../work/status.ts';
 import { refuseCycle } from '../cycles.ts';
 import type { Node } from '../model.ts';
 import { currentNode, NodeView } from '../node-view.ts';
-import { refit } from '../placing.ts';
+import { refit } from '../refitting.ts';
 import { childrenOf, levelOf, lineOf, requireNode } from '../tree.ts';
 
 function refuseOwnSubtree(tx: Tx, node: Node, parent: Node | null): void {

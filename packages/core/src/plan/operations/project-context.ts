@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { decisionsByTarget } from '../../decisions/decisions.ts';
 import { query } from '../../kernel/operation.ts';
-import { fitting, sizeOf } from '../../kernel/page.ts';
 import { WHOLE } from '../../kernel/reader.ts';
+import { fitting, sizeOf } from '../../kernel/size.ts';
 import { openQuestions } from '../../questions/questions.ts';
 import { asOfNow, isLive, liveSessions } from '../../work/sessions.ts';
 import { projectOf } from '../project.ts';

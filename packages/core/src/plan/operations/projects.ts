@@ -11,7 +11,8 @@ import { findProject, requirePerson } from '../../tenancy/access.ts';
 import { seesProject } from '../../tenancy/principals.ts';
 import { Complexity, Project } from '../model.ts';
 import { LevelName } from '../node-fields.ts';
-import { DEFAULT_POLICY, mergePolicy, PolicyChange, projectOf } from '../project.ts';
+import { DEFAULT_POLICY, mergePolicy, PolicyChange } from '../policy.ts';
+import { projectOf } from '../project.ts';
 
 const MOST_PROJECTS = 1000;
 const projects = inOrder('projectEntry');

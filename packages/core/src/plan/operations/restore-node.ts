@@ -11,9 +11,10 @@ import { refuseCycle } from '../cycles.ts';
 import { restoreMentions } from '../mentions.ts';
 import type { DeletedTree, Node } from '../model.ts';
 import { currentNode, NodeView } from '../node-view.ts';
-import { refit } from '../placing.ts';
 import { refuseTooManyNodes } from '../planting.ts';
-import { childrenOf, findNode, idIn } from '../tree.ts';
+import { refit } from '../refitting.ts';
+import { idIn } from '../slugs.ts';
+import { childrenOf, findNode } from '../tree.ts';
 
 function requireDeleted(tx: Tx, reference: string): { tree: DeletedTree; root: Node } {
   const id = idIn(reference) ?? reference;

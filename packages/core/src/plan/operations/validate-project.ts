@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { query } from '../../kernel/operation.ts';
-import { fitting } from '../../kernel/page.ts';
+import { fitting } from '../../kernel/size.ts';
 import { descendantsOf } from '../tree.ts';
 import { checks, Finding, Severity } from '../validation.ts';
 

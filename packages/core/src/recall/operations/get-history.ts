@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { Reference } from '../../kernel/fields.ts';
 import { survey } from '../../kernel/operation.ts';
-import { cursorOf, pageFields, pageOf, sizeOf, toCursor } from '../../kernel/page.ts';
+import { cursorOf, pageFields, pageOf, toCursor } from '../../kernel/page.ts';
 import { quoted, refuse } from '../../kernel/refusal.ts';
+import { sizeOf } from '../../kernel/size.ts';
 import { findNode } from '../../plan/tree.ts';
 import { historyOf, latestOf } from '../history.ts';
 import { Version } from '../model.ts';

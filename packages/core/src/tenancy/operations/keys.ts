@@ -5,7 +5,7 @@ import { command, survey } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate, where } from '../../kernel/page.ts';
 import { type Index, inOrder, WHOLE } from '../../kernel/reader.ts';
 import { refuse, refuseField } from '../../kernel/refusal.ts';
-import { earliest, isoTime } from '../../kernel/values.ts';
+import { earliest, isoTime } from '../../kernel/time.ts';
 import { findPrincipal, requireRole } from '../access.ts';
 import { refuseOvergrant } from '../grants.ts';
 import { issueKey, KeyView, keysByPrincipal, presentKey, requireKey, revokeKeys, ShownOnce, seesKey } from '../keys.ts';

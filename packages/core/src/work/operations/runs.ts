@@ -5,7 +5,7 @@ import { command } from '../../kernel/operation.ts';
 import { refuse } from '../../kernel/refusal.ts';
 import type { Tx } from '../../kernel/tx.ts';
 import { currentNode, NodeView } from '../../plan/node-view.ts';
-import { LeaseSeconds } from '../../plan/project.ts';
+import { LeaseSeconds } from '../../plan/policy.ts';
 import { requireNode } from '../../plan/tree.ts';
 import { closeSession } from '../../questions/closing.ts';
 import { blockTask as block } from '../gates.ts';

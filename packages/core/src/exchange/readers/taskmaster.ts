@@ -1,7 +1,8 @@
-import { quoted } from '../kernel/refusal.ts';
-import { distinct } from '../kernel/values.ts';
-import { type Backlog, GROUP_MARK, type Reading, refuseFile, type WorkItem } from './backlog.ts';
-import { type Fields, isFields, paragraphs, sectionsOf, textOf, wordsOf } from './fields.ts';
+import { quoted } from '../../kernel/refusal.ts';
+import { distinct } from '../../kernel/values.ts';
+import { type Backlog, GROUP_MARK, type Reading, refuseFile, type WorkItem } from '../backlog.ts';
+import { paragraphs } from '../text.ts';
+import { type Fields, isFields, sectionsOf, textOf, wordsOf } from './fields.ts';
 import { idGiver, refuseTooManyRecords } from './ids.ts';
 import { readJson } from './json.ts';
 import { readPriority, readStatus } from './vocabulary.ts';

@@ -1,20 +1,20 @@
-import { limits } from '../kernel/limits.ts';
-import type { Index } from '../kernel/reader.ts';
-import type { Tx } from '../kernel/tx.ts';
-import { counted, distinct } from '../kernel/values.ts';
-import { addDoc, docsByNode } from '../plan/attachments.ts';
-import type { Node } from '../plan/model.ts';
-import { needDescriptions, putDescribed } from '../plan/node-view.ts';
-import { nodeMaker } from '../plan/planting.ts';
-import { violationsOf } from '../plan/title-check.ts';
-import { bury } from '../recall/epitaphs.ts';
-import { holderOf } from '../work/sessions.ts';
-import { guardStatus, rollUpChildren } from '../work/status.ts';
-import { type Backlog, GROUP_MARK, type ImportWarning, type WorkItem } from './backlog.ts';
+import { limits } from '../../kernel/limits.ts';
+import type { Index } from '../../kernel/reader.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { counted, distinct } from '../../kernel/values.ts';
+import { addDoc, docsByNode } from '../../plan/attachments/attachments.ts';
+import type { Node } from '../../plan/model.ts';
+import { needDescriptions, putDescribed } from '../../plan/node-view.ts';
+import { nodeMaker } from '../../plan/planting.ts';
+import { violationsOf } from '../../plan/titles/check.ts';
+import { bury } from '../../recall/epitaphs.ts';
+import { holderOf } from '../../work/sessions.ts';
+import { guardStatus, rollUpChildren } from '../../work/status.ts';
+import { type Backlog, GROUP_MARK, type ImportWarning, type WorkItem } from '../backlog.ts';
 import { breakCycles, resolveEdges } from './edges.ts';
 import { type FittedItem, fit } from './fitting.ts';
-import { inTreeOrder } from './parents.ts';
 import { type Move, moveAll, placeUnder } from './placing.ts';
+import { inTreeOrder } from './tree-order.ts';
 
 const nodesByExternalId: Index<'node'> = {
   kind: 'node',

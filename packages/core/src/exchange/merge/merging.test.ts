@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { world } from '../testing/world.ts';
+import { world } from '../../testing/world.ts';
 
 /** Each record is `[id, fields]`, and its id is its title. */
 function importer(projectFields) {

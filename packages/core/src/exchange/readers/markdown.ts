@@ -1,7 +1,7 @@
 import MarkdownIt from 'markdown-it';
-import { limits, refuseAbove } from '../kernel/limits.ts';
-import { type Backlog, type ImportWarning, type Reading, refuseFile, type WorkItem } from './backlog.ts';
-import { paragraphs, splitFrontMatter, withPlainNewlines } from './fields.ts';
+import { limits, refuseAbove } from '../../kernel/limits.ts';
+import { type Backlog, type ImportWarning, type Reading, refuseFile, type WorkItem } from '../backlog.ts';
+import { paragraphs, splitFrontMatter, withPlainNewlines } from '../text.ts';
 import { idFromTitle, idGiver, refuseTooManyRecords } from './ids.ts';
 import { readStatus } from './vocabulary.ts';
 

@@ -1,17 +1,9 @@
 import { parseDocument } from 'yaml';
-import { refuseAbove } from '../kernel/limits.ts';
-import { quoted } from '../kernel/refusal.ts';
-import { type Backlog, type ImportWarning, refuseFile, type WorkItem } from './backlog.ts';
-import {
-  type Fields,
-  isFields,
-  paragraphs,
-  sectionsOf,
-  splitFrontMatter,
-  textOf,
-  withPlainNewlines,
-  wordsOf,
-} from './fields.ts';
+import { refuseAbove } from '../../kernel/limits.ts';
+import { quoted } from '../../kernel/refusal.ts';
+import { type Backlog, type ImportWarning, refuseFile, type WorkItem } from '../backlog.ts';
+import { paragraphs, splitFrontMatter, withPlainNewlines } from '../text.ts';
+import { type Fields, isFields, sectionsOf, textOf, wordsOf } from './fields.ts';
 import { idGiver, refuseTooManyRecords } from './ids.ts';
 import { readJson } from './json.ts';
 import { readPriority, readStatus, statusIn } from './vocabulary.ts';

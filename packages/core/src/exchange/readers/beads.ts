@@ -1,6 +1,7 @@
-import { quoted } from '../kernel/refusal.ts';
-import { type Backlog, type ImportWarning, refuseFile } from './backlog.ts';
-import { type Fields, isFields, listOf, paragraphs, sectionsOf, textOf, wordsOf } from './fields.ts';
+import { quoted } from '../../kernel/refusal.ts';
+import { type Backlog, type ImportWarning, refuseFile } from '../backlog.ts';
+import { paragraphs } from '../text.ts';
+import { type Fields, isFields, listOf, sectionsOf, textOf, wordsOf } from './fields.ts';
 import { idGiver, refuseTooManyRecords } from './ids.ts';
 import { readJson } from './json.ts';
 import { onlyParent } from './parents.ts';

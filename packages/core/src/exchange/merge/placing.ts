@@ -1,14 +1,14 @@
-import { limits } from '../kernel/limits.ts';
-import { rankAt } from '../kernel/ranks.ts';
-import { refuse } from '../kernel/refusal.ts';
-import type { Tx } from '../kernel/tx.ts';
-import { refuseCycle } from '../plan/cycles.ts';
-import type { Node } from '../plan/model.ts';
-import { refit } from '../plan/placing.ts';
-import { projectOf } from '../plan/project.ts';
-import { childIds, levelOf, lineOf } from '../plan/tree.ts';
-import { guardNewChildren, rollUpChildren } from '../work/status.ts';
-import type { ImportWarning } from './backlog.ts';
+import { limits } from '../../kernel/limits.ts';
+import { rankAt } from '../../kernel/ranks.ts';
+import { refuse } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { refuseCycle } from '../../plan/cycles.ts';
+import type { Node } from '../../plan/model.ts';
+import { projectOf } from '../../plan/project.ts';
+import { refit } from '../../plan/refitting.ts';
+import { childIds, levelOf, lineOf } from '../../plan/tree.ts';
+import { guardNewChildren, rollUpChildren } from '../../work/status.ts';
+import type { ImportWarning } from '../backlog.ts';
 
 /** Each search for a cycle can walk the whole plan. */
 const MOST_FAILED_SEARCHES = 40;

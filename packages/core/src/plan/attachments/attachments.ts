@@ -1,7 +1,7 @@
-import { limits, refuseAbove } from '../kernel/limits.ts';
-import { type Index, inOrder, WHOLE } from '../kernel/reader.ts';
-import type { Tx } from '../kernel/tx.ts';
-import type { Doc } from './model.ts';
+import { limits, refuseAbove } from '../../kernel/limits.ts';
+import { type Index, inOrder, WHOLE } from '../../kernel/reader.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import type { Doc } from '../model.ts';
 
 export const docsInOrder = inOrder('doc');
 

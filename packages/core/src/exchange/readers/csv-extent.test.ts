@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { refusalOf } from '../testing/world.ts';
+import { refusalOf } from '../../testing/world.ts';
 import { refuseOversizedTable } from './csv-extent.ts';
 
 const [ROWS, CELLS] = ['\n'.repeat(50_001), ';'.repeat(5000)];

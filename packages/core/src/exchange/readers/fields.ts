@@ -25,10 +25,6 @@ export function wordsOf(value: unknown): string[] {
   return listOf(value).map(textOf).filter(Boolean);
 }
 
-export function paragraphs(texts: readonly string[]): string {
-  return texts.filter(Boolean).join('\n\n');
-}
-
 /** `testStrategy` becomes "Test strategy". */
 function headingOf(field: string): string {
   const words = field.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase();
@@ -41,13 +37,4 @@ export function sectionsOf(record: Fields, notText: ReadonlySet<string>): string
     const text = notText.has(field) ? '' : textOf(value);
     return text ? `## ${headingOf(field)}\n\n${text}` : [];
   });
-}
-
-export function withPlainNewlines(text: string): string {
-  return text.replace(/\r+\n?/g, (ending) => (ending.endsWith('\n') ? '\n' : '\n'.repeat(ending.length)));
-}
-
-export function splitFrontMatter(text: string): { frontMatter: string | undefined; body: string } {
-  const [whole = '', frontMatter] = /^---[ \t]*\n(?=[\w#"'])(.*?)\n---[ \t]*(?:\n|$)/s.exec(text) ?? [];
-  return { frontMatter, body: text.slice(whole.length) };
 }

@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { refuseFile } from './backlog.ts';
+import { refuseFile } from '../backlog.ts';
+import { withPlainNewlines } from '../text.ts';
 import { refuseOversizedTable } from './csv-extent.ts';
-import { withPlainNewlines } from './fields.ts';
 
 /** The headers of each column that is read, the preferred one first. */
 const HEADERS = {

@@ -1,8 +1,8 @@
-import { limits } from '../kernel/limits.ts';
-import { composed, distinct } from '../kernel/values.ts';
-import type { Priority } from '../plan/model.ts';
-import type { ImportWarning, WorkItem } from './backlog.ts';
-import { paragraphs } from './fields.ts';
+import { limits } from '../../kernel/limits.ts';
+import { composed, distinct } from '../../kernel/values.ts';
+import type { Priority } from '../../plan/model.ts';
+import type { ImportWarning, WorkItem } from '../backlog.ts';
+import { paragraphs } from '../text.ts';
 
 /** At four bytes a character, this always fits a document. */
 const DOCUMENT_CHARACTERS = limits.documentBytes / 4;

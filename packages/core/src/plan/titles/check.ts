@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Look } from '../kernel/look.ts';
-import { quoted, refuse } from '../kernel/refusal.ts';
-import { policyOf } from './project.ts';
-import { lintTitle, TitleRule } from './titles/lint.ts';
+import type { Look } from '../../kernel/look.ts';
+import { quoted, refuse } from '../../kernel/refusal.ts';
+import { policyOf } from '../project.ts';
+import { lintTitle, TitleRule } from './lint.ts';
 
 /** A call can hold 5,000 titles that each break several rules, which no reply could carry. */
 const MOST_LISTED = 1000;

@@ -1,8 +1,8 @@
-import { limits, refuseAbove } from '../kernel/limits.ts';
-import { quoted } from '../kernel/refusal.ts';
-import type { Backlog, ImportWarning, Reading, WorkItem } from './backlog.ts';
+import { limits, refuseAbove } from '../../kernel/limits.ts';
+import { quoted } from '../../kernel/refusal.ts';
+import type { Backlog, ImportWarning, Reading, WorkItem } from '../backlog.ts';
+import { paragraphs } from '../text.ts';
 import { type Column, type Row, Table } from './csv-table.ts';
-import { paragraphs } from './fields.ts';
 import { idFromTitle, idGiver, refuseTooManyRecords } from './ids.ts';
 import { onlyParent } from './parents.ts';
 import { readPriority, readStatus, statusIn } from './vocabulary.ts';

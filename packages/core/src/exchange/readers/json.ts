@@ -1,7 +1,7 @@
 import { parse } from '@humanwhocodes/momoa';
 import { z } from 'zod';
-import { excessIn } from '../kernel/json-extent.ts';
-import { refuseFile } from './backlog.ts';
+import { excessIn } from '../../kernel/json-extent.ts';
+import { refuseFile } from '../backlog.ts';
 
 /** The second parser keeps a few hundred bytes for each value. */
 const MOST_VALUES_TO_LOCATE = 100_000;

@@ -1,6 +1,6 @@
-import { quoted } from '../kernel/refusal.ts';
-import type { Priority, Status } from '../plan/model.ts';
-import type { ImportWarning, WorkItem } from './backlog.ts';
+import { quoted } from '../../kernel/refusal.ts';
+import type { Priority, Status } from '../../plan/model.ts';
+import type { ImportWarning, WorkItem } from '../backlog.ts';
 
 const STATUS_WORDS: Record<Status | 'cancelled', string[]> = {
   todo: [

@@ -1,8 +1,8 @@
-import { limits, refuseAbove } from '../kernel/limits.ts';
-import { quoted } from '../kernel/refusal.ts';
-import { composed } from '../kernel/values.ts';
-import { slugWords } from '../plan/tree.ts';
-import { type ImportWarning, type Reading, refuseFile } from './backlog.ts';
+import { limits, refuseAbove } from '../../kernel/limits.ts';
+import { quoted } from '../../kernel/refusal.ts';
+import { composed } from '../../kernel/values.ts';
+import { slugWords } from '../../plan/slugs.ts';
+import { type ImportWarning, type Reading, refuseFile } from '../backlog.ts';
 
 const MOST_ID_LENGTH = 300;
 

@@ -1,4 +1,4 @@
-import { limits, refuseAbove } from '../kernel/limits.ts';
+import { limits, refuseAbove } from '../../kernel/limits.ts';
 import { refuseTooManyRecords } from './ids.ts';
 
 const MOST_COLUMNS = 5_000;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { refusalOf, world } from '../testing/world.ts';
+import { refusalOf, world } from '../../testing/world.ts';
 
 const task = (id, title, fields = {}) => ({ id, title, status: 'pending', ...fields });
 

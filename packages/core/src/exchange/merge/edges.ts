@@ -1,10 +1,10 @@
-import { limits } from '../kernel/limits.ts';
-import { quoted } from '../kernel/refusal.ts';
-import type { Tx } from '../kernel/tx.ts';
-import { distinct } from '../kernel/values.ts';
-import { awaitedBy, type Moment } from '../plan/cycles.ts';
-import { lineOf } from '../plan/tree.ts';
-import type { ImportWarning, WorkItem } from './backlog.ts';
+import { limits } from '../../kernel/limits.ts';
+import { quoted } from '../../kernel/refusal.ts';
+import type { Tx } from '../../kernel/tx.ts';
+import { distinct } from '../../kernel/values.ts';
+import { awaitedBy, type Moment } from '../../plan/cycles.ts';
+import { lineOf } from '../../plan/tree.ts';
+import type { ImportWarning, WorkItem } from '../backlog.ts';
 
 /** The nodes that an item's dependencies name. Those that name nothing are dropped. */
 export function resolveEdges(

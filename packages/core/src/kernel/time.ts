@@ -1,0 +1,8 @@
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}
+
+/** Of times in ISO 8601, which sort as text. */
+export function earliest(times: readonly (string | null | undefined)[]): string | null {
+  return times.filter((time) => typeof time === 'string').sort()[0] ?? null;
+}
