@@ -7,10 +7,12 @@ import { callOf } from './request.ts';
 import { requestLog } from './request-log.ts';
 
 const REPLY_BYTES = 6_200_000;
+/** A body shorter than this fits however it is escaped, and need not be measured. */
+const SURELY_FITS = REPLY_BYTES / 8;
 
 /** Lambda would fail with no explanation at 6 MB, counted after the body is quoted into its reply. */
 function withinLimit(body: string): string {
-  if (body.length < REPLY_BYTES / 8 || Buffer.byteLength(JSON.stringify(body)) < REPLY_BYTES) return body;
+  if (body.length < SURELY_FITS || Buffer.byteLength(JSON.stringify(body)) < REPLY_BYTES) return body;
   refuse('LIMIT_EXCEEDED', 'The reply would pass the limit of 6 MB. If this call was a write, it was made.', {
     hint: 'Read its parts one by one.',
   });
@@ -18,11 +20,8 @@ function withinLimit(body: string): string {
 
 async function serve(instance: Instance, endpoint: Endpoint, context: Context): Promise<Response> {
   context.set('operation', endpoint.operation.name);
-  const { body, isCreated, isReplay } = await execute(
-    instance,
-    endpoint.operation,
-    await callOf(context.req, endpoint),
-  );
+  const call = await callOf(context.req, endpoint);
+  const { body, isCreated, isReplay } = await execute(instance, endpoint.operation, call);
   const isText = typeof body === 'string';
   return new Response(withinLimit(isText ? body : JSON.stringify(body)), {
     status: isCreated ? 201 : 200,

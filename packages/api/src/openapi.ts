@@ -27,25 +27,24 @@ export interface OpenApiDocument {
   components: { schemas: Record<string, JsonSchema>; securitySchemes: object };
 }
 
-const JsonSchemas = z.record(z.string(), z.custom<JsonSchema>());
-
 /** Turns zod schemas into JSON Schema, gathering those that have an `id` as shared components. */
 class Components {
   readonly schemas: Record<string, JsonSchema> = {};
 
   describe(schema: z.core.$ZodType, io: 'input' | 'output'): JsonSchema {
     // Wrapped, so that a named schema becomes a reference even at the top.
-    const described = z.toJSONSchema(z.object({ it: schema }), {
+    const described = z.toJSONSchema(z.object({ wrapped: schema }), {
       io,
       override: ({ jsonSchema }) => {
         // Later releases add fields to replies, and a client must not be told that there can be none.
         if (io === 'output' && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
       },
     });
-    const json = JSON.stringify({ ...described.$defs, it: described.properties?.it });
-    const { it = {}, ...named } = JsonSchemas.parse(JSON.parse(json.replaceAll('"#/$defs/', '"#/components/schemas/')));
+    const json = JSON.stringify({ ...described.$defs, wrapped: described.properties?.wrapped });
+    const relinked: Record<string, JsonSchema> = JSON.parse(json.replaceAll('"#/$defs/', '"#/components/schemas/'));
+    const { wrapped = {}, ...named } = relinked;
     Object.assign(this.schemas, named);
-    return it;
+    return wrapped;
   }
 
   json(schema: z.core.$ZodType, io: 'input' | 'output', type = 'application/json'): Content {

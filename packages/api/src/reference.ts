@@ -30,11 +30,10 @@ function typeOf(schema: Part | Part[]): Markup {
   const choices = schema.anyOf ?? schema.oneOf;
   if (choices) return joined(choices.map(typeOf), ' or ');
   const values = schema.enum ?? (schema.const === undefined ? undefined : [schema.const]);
-  if (values)
-    return joined(
-      values.map((value) => html`<code>${String(value)}</code>`),
-      ', ',
-    );
+  if (values) {
+    const shown = values.map((value) => html`<code>${String(value)}</code>`);
+    return joined(shown, ', ');
+  }
   return schema.type === 'array' ? html`list of ${typeOf(schema.items)}` : html`${schema.type ?? 'any'}`;
 }
 

@@ -4,6 +4,8 @@ import type { HonoRequest } from 'hono';
 import { z } from 'zod';
 
 const MOST_KEY_LENGTH = 255;
+/** Of a query field's name, as a fault repeats it. */
+const MOST_NAME_LENGTH = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A query string has only text, so the field's schema says what the text stands for. */
@@ -15,16 +17,17 @@ function fromQuery(value: string, schema: z.core.$ZodType | undefined): unknown 
 }
 
 function readQuery(request: HonoRequest, { usesQuery, fields }: Endpoint, faults: Fault[]): Record<string, unknown> {
-  const entries = Object.entries(request.queries()).flatMap(([name, [value = '', ...repeats]]) => {
-    if (!usesQuery)
-      faults.push({
-        path: name.slice(0, 100),
-        message: 'is in the query, and this call takes its fields in a JSON body',
-      });
-    else if (repeats.length > 0) faults.push({ path: name.slice(0, 100), message: 'is in the query more than once' });
+  const entries: [string, unknown][] = [];
+  for (const [name, [value = '', ...repeats]] of Object.entries(request.queries())) {
+    const path = name.slice(0, MOST_NAME_LENGTH);
+    if (!usesQuery) {
+      faults.push({ path, message: 'is in the query, and this call takes its fields in a JSON body' });
+      continue;
+    }
+    if (repeats.length > 0) faults.push({ path, message: 'is in the query more than once' });
     // An empty value is how a form or a script leaves a filter out.
-    return usesQuery && (value !== '' || !fields.has(name)) ? [[name, fromQuery(value, fields.get(name))]] : [];
-  });
+    if (value !== '' || !fields.has(name)) entries.push([name, fromQuery(value, fields.get(name))]);
+  }
   return Object.fromEntries(entries);
 }
 
@@ -74,10 +77,13 @@ export async function callOf(request: HonoRequest, endpoint: Endpoint): Promise<
   const received = await readFields(request, endpoint);
   // The draft standard quotes the key, and most clients do not.
   const idempotencyKey = request.header('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined;
-  const tooLong = { path: 'Idempotency-Key', message: `is longer than the limit of ${MOST_KEY_LENGTH} characters` };
+  const faults = [...(received.faults ?? [])];
+  if (idempotencyKey && idempotencyKey.length > MOST_KEY_LENGTH) {
+    faults.push({ path: 'Idempotency-Key', message: `is longer than the limit of ${MOST_KEY_LENGTH} characters` });
+  }
   return {
     ...received,
-    faults: [...(received.faults ?? []), ...((idempotencyKey?.length ?? 0) > MOST_KEY_LENGTH ? [tooLong] : [])],
+    faults,
     caller: { key: bearerKey(request) },
     project: request.param('project'),
     idempotencyKey,

@@ -1,5 +1,6 @@
 export { runDue } from './due.ts';
 export { eventSchemas } from './events.ts';
+export { isArchive } from './exchange/archive/reading.ts';
 export { PublicEvent, presentEvent } from './feed/event.ts';
 export { type Actor, OPERATOR, reaches, refOf, SYSTEM } from './kernel/actor.ts';
 export { type Change, Commit, CommitRecord, Head, isChangeOf } from './kernel/commit.ts';
@@ -13,12 +14,11 @@ export { type Command, namesProject, type Operation, type Query, type Route, typ
 export { type Outcome, perform } from './kernel/perform.ts';
 export { type Index, Miss, type Range, Reader, type View, type Wanted } from './kernel/reader.ts';
 export { type Fault, quoted, Refusal, type RefusalCode, refuse, refuseField } from './kernel/refusal.ts';
-export type { Sources } from './kernel/sources.ts';
-export { DeliveryView } from './kernel/sources.ts';
+export { DeliveryView, type Sources } from './kernel/sources.ts';
 export { State } from './kernel/state.ts';
 export { isoTime } from './kernel/time.ts';
 export { Tx } from './kernel/tx.ts';
-export { counted } from './kernel/values.ts';
+export { compareText, counted } from './kernel/values.ts';
 export { type Entities, isKind, type Kind, kinds } from './kinds.ts';
 export type { Letter } from './notices/letters.ts';
 export { recipientsOf } from './notices/recipients.ts';

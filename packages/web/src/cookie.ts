@@ -5,7 +5,7 @@ import { deleteCookie, getCookie, setCookie } from 'hono/cookie';
 import type { Visit } from './visit.ts';
 
 const NAME = 'throughline';
-const path = '/app';
+const PATH = '/app';
 
 export function callerOf(context: Context): Caller {
   return { pass: getCookie(context, NAME) ?? '' };
@@ -14,9 +14,9 @@ export function callerOf(context: Context): Caller {
 /** Lax, so that a link in an email or in Slack opens signed in. A GET changes nothing, and forms check their origin. */
 export function remember({ context, instance }: Visit, pass: string): void {
   const secure = instance.deployment.publicUrl.startsWith('https:');
-  setCookie(context, NAME, pass, { path, secure, httpOnly: true, sameSite: 'Lax', maxAge: COOKIE_SECONDS });
+  setCookie(context, NAME, pass, { path: PATH, secure, httpOnly: true, sameSite: 'Lax', maxAge: COOKIE_SECONDS });
 }
 
 export function forget({ context }: Visit): void {
-  deleteCookie(context, NAME, { path });
+  deleteCookie(context, NAME, { path: PATH });
 }

@@ -37,14 +37,10 @@ export class Visit {
     project?: string,
   ): Promise<Output> {
     const sent = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== undefined));
-    return (
-      await execute(this.instance, operation, {
-        caller: this.caller,
-        project,
-        input: sent,
-        isCounted: this.#calls++ > 0,
-      })
-    ).body;
+    // A page is one request against the tenant's rate, however many calls draw it.
+    const isCounted = this.#calls++ > 0;
+    const { body } = await execute(this.instance, operation, { caller: this.caller, project, input: sent, isCounted });
+    return body;
   }
 
   param(name: string): string {

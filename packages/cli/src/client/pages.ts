@@ -1,3 +1,6 @@
+/** The most that the server gives at once. */
+export const PAGE_SIZE = 200;
+
 interface Page<Item> {
   items: Item[];
   nextCursor: string | null;
@@ -12,7 +15,7 @@ export async function* paged<Item>(
 ): AsyncGenerator<Item> {
   let cursor: string | undefined;
   do {
-    const page = await list({ limit: 200, cursor });
+    const page = await list({ limit: PAGE_SIZE, cursor });
     yield* page.items;
     cursor = page.nextCursor ?? undefined;
   } while (cursor);

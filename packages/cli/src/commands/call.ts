@@ -13,6 +13,8 @@ import { type Host, hostOf } from '../host.ts';
 import { checkedUrl, givenBy } from '../settings/credentials.ts';
 import { type Output, outputOf } from '../terminal/output.ts';
 
+const MOST_SUGGESTIONS = 8;
+
 interface Flags {
   input?: string;
   describe?: boolean;
@@ -23,7 +25,7 @@ function operationNamed(name: string): Operation {
   const found = endpoints.get(name.replaceAll('-', '_'));
   if (found) return found.operation;
   const word = name.split(/[_-]/).at(-1) ?? name;
-  const alike = [...endpoints.keys()].filter((each) => each.includes(word)).slice(0, 8);
+  const alike = [...endpoints.keys()].filter((each) => each.includes(word)).slice(0, MOST_SUGGESTIONS);
   const hint = alike.length > 0 ? `Some like it: ${alike.join(', ')}.` : '`throughline call` lists them all.';
   throw new Failure(`There is no operation "${name}".`, hint);
 }

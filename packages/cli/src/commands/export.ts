@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { paged } from '../client/pages.ts';
+import { PAGE_SIZE, paged } from '../client/pages.ts';
 import { connect } from '../connect.ts';
 import { archiveOf } from '../exchange/archive.ts';
 import { writeArchiveFolder } from '../exchange/archive-folder.ts';
@@ -14,7 +14,8 @@ async function exportProject(named: string | undefined, _flags: object, command:
   const { client, project } = await connect(command);
   const items: Record<string, unknown>[] = [];
   for await (const item of paged(client.export_project)) {
-    if (items.push(item) % 200 === 1) progress(`Read ${counted(items.length, 'item')}…`);
+    items.push(item);
+    if (items.length % PAGE_SIZE === 1) progress(`Read ${counted(items.length, 'item')}…`);
   }
   if (named === undefined || named === '-') {
     for (const item of items) line(JSON.stringify(item));
@@ -23,12 +24,10 @@ async function exportProject(named: string | undefined, _flags: object, command:
 
   const path = resolve(hostOf(command).cwd, named);
   progress(`Writing ${named}…`);
-  if (/\.(jsonl|ndjson|json)$/i.test(path))
-    await replaceFile(
-      path,
-      items.map((item) => `${JSON.stringify(item)}\n`),
-    );
-  else await writeArchiveFolder(path, archiveOf(items));
+  if (/\.(jsonl|ndjson|json)$/i.test(path)) {
+    const lines = items.map((item) => `${JSON.stringify(item)}\n`);
+    await replaceFile(path, lines);
+  } else await writeArchiveFolder(path, archiveOf(items));
   result({ project, path, items: items.length }, () =>
     line(`Exported ${project} to ${named}: ${counted(items.length, 'item')}.`),
   );

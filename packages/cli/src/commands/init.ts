@@ -11,6 +11,8 @@ import { givenBy } from '../settings/credentials.ts';
 import { AGENT_TOOLS, type McpServer, readMcpSettings, type SettingsFile } from '../settings/mcp.ts';
 import { type Output, outputOf } from '../terminal/output.ts';
 
+const LONGEST_SLUG = 63;
+
 interface Flags extends Pick<InputOf<'scaffold_project'>, 'preset'> {
   write?: (keyof typeof AGENT_TOOLS)[];
 }
@@ -22,7 +24,7 @@ function slugOf(name: string): string {
     .toLowerCase()
     .match(/[a-z0-9]+/g);
   if (!words) throw new Failure(`No slug can be made of "${name}".`, 'Give one in Latin letters with --project.');
-  return words.join('-').slice(0, 63);
+  return words.join('-').slice(0, LONGEST_SLUG);
 }
 
 async function ensureProject(

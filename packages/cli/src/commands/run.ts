@@ -39,14 +39,14 @@ function inWords({ reason, waiting }: Idle): string {
 }
 
 async function run(words: string[], { lease: leaseSeconds, ...options }: Options, command: Command): Promise<void> {
-  const [host, output, found] = [hostOf(command), outputOf(command), await connect(command, 'agent')];
+  const [host, output, connection] = [hostOf(command), outputOf(command), await connect(command, 'agent')];
   const interrupted = new AbortController();
   const interrupt = (): void => interrupted.abort();
   const signal = AbortSignal.any([interrupted.signal, ...(host.signal ? [host.signal] : [])]);
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   const left = await runBacklog({
     ...{ ...options, leaseSeconds, words, host, signal },
-    connection: { ...found, client: createClient({ ...found, retries: RETRIES }) },
+    connection: { ...connection, client: createClient({ ...connection, retries: RETRIES }) },
     onLine: (nodeId, line) => output.note(output.paint('dim', `${nodeId} | `), line),
     onIdle: (idle) => output.progress(`Waiting: ${inWords(idle)}`),
     onNews({ id, title }, news) {

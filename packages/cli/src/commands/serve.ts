@@ -25,7 +25,8 @@ async function serve(flags: { port?: string; host?: string; data?: string }, com
     ? once(signal, 'abort')
     : new Promise((stop) => process.on('SIGINT', stop).on('SIGTERM', stop));
 
-  const [{ url }, credentials] = [server, join(server.dataFolder, 'credentials.json')];
+  const { url } = server;
+  const credentials = join(server.dataFolder, 'credentials.json');
   const signIn = (await server.signInLink()) ?? `${url}/app`;
   result({ url, credentials }, () => {
     line('Throughline is listening on ', paint('bold', url));

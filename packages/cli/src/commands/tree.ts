@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { paged } from '../client/pages.ts';
+import { PAGE_SIZE, paged } from '../client/pages.ts';
 import type { InputOf, OutputOf } from '../client/types.ts';
 import { connect } from '../connect.ts';
 import { wholeNumber } from '../flags.ts';
@@ -20,7 +20,8 @@ async function tree(
   const nodes: OutputOf<'get_node'>[] = top ? [top] : [];
   let read = 0;
   for await (const node of paged((page) => client.list_nodes({ under, ...filters, ...page }))) {
-    if (++read % 200 === 0) progress(`Read ${counted(read, 'node')}…`);
+    read++;
+    if (read % PAGE_SIZE === 0) progress(`Read ${counted(read, 'node')}…`);
     if (node.id !== top?.id && node.level - (top?.level ?? 0) <= depth) nodes.push(node);
   }
 

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { limits } from '@throughline/core';
 import type { Command } from 'commander';
 import { Refused, Unreachable } from '../client/errors.ts';
+import { PAGE_SIZE } from '../client/pages.ts';
 import type { OutputOf } from '../client/types.ts';
 import { connect } from '../connect.ts';
 import { hostOf } from '../host.ts';
@@ -36,13 +38,17 @@ async function watch({ types, all }: { types?: string; all?: boolean }, command:
   let isAway = false;
   while (!signal?.aborted) {
     try {
-      const page = await client.list_events({ after, types, limit: 200, wait: isAway ? 0 : 20 }, { signal });
+      const page = await client.list_events(
+        { after, types, limit: PAGE_SIZE, wait: isAway ? 0 : limits.waitSeconds },
+        { signal },
+      );
       if (isAway) output.note('The server is back.');
       for (const event of page.items) {
         if (output.isJson) output.line(JSON.stringify(event));
         else showEvent(output, event);
       }
-      [after, isAway] = [page.nextCursor, false];
+      after = page.nextCursor;
+      isAway = false;
     } catch (error) {
       if (signal?.aborted) return;
       if (!mayPass(error) || after === undefined) throw error;

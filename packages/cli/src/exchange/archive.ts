@@ -1,3 +1,4 @@
+import { compareText } from '@throughline/core';
 import { z } from 'zod';
 import type { Client, OutputOf } from '../client/types.ts';
 import { Failure } from '../failure.ts';
@@ -32,10 +33,6 @@ export function archiveOf(numbered: readonly Record<string, unknown>[]): Archive
   return { header, entities: items.filter((item) => item.type === 'entity'), end };
 }
 
-export function isArchive(text: string): boolean {
-  return /^\s*\{[^\n]{0,200}"format": ?"throughline"/.test(text);
-}
-
 export function parseArchive(text: string): Archive {
   const lines = text.split('\n').flatMap((line, at) => {
     try {
@@ -50,7 +47,7 @@ export function parseArchive(text: string): Archive {
 /** The same for a file and a folder, so that an import begun from one can go on from the other. */
 function linesOf({ header, entities, end }: Archive): string[] {
   const keyOf = ({ kind, id }: z.output<typeof Entity>): string => `${kind}/${id}`;
-  const ordered = entities.toSorted((a, b) => Number(keyOf(a) > keyOf(b)) - Number(keyOf(a) < keyOf(b)));
+  const ordered = entities.toSorted((a, b) => compareText(keyOf(a), keyOf(b)));
   return [header, ...ordered, end].map((item, n) => `${JSON.stringify({ ...item, n })}\n`);
 }
 
@@ -75,7 +72,7 @@ export async function sendArchive(
     client.import_plan({ file: part.join(''), format: 'throughline', dryRun: isDry });
 
   const probe = await send(lines.slice(0, 1), true);
-  // A dry run keeps nothing, so after 1 the header has yet to be sent.
+  // A dry run keeps nothing, so if the server expects item 1, it does not have the header yet.
   let next = probe.nextItem === 1 ? 0 : (probe.nextItem ?? 0);
   if (next >= lines.length) return { ...probe, unchanged: lines.length };
   for (;;) {

@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, sep } from 'node:path';
+import { isArchive } from '@throughline/core';
 import { Failure } from '../failure.ts';
 import { unlessMissing } from '../files.ts';
-import { type Archive, isArchive, parseArchive } from './archive.ts';
+import { type Archive, parseArchive } from './archive.ts';
 import { isArchiveFolder, readArchiveFolder } from './archive-folder.ts';
 
 export type Source = { file: string } | { archive: Archive };

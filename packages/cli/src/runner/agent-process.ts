@@ -6,6 +6,7 @@ import { Failure } from '../failure.ts';
 
 const TAIL_CHARACTERS = 4000;
 const GRACE_MS = 5000;
+const LAST_OUTPUT_MS = 1000;
 
 export interface Launch {
   words: readonly string[];
@@ -65,9 +66,9 @@ export async function runAgent({
   signal.removeEventListener('abort', stop);
 
   // A server that the agent left running would hold its output open for ever.
-  await Promise.race([closed, sleep(1000, undefined, { ref: false })]);
+  await Promise.race([closed, sleep(LAST_OUTPUT_MS, undefined, { ref: false })]);
   for (const stream of [child.stdout, child.stderr]) stream.destroy();
-  const fault =
-    code === 0 ? null : `The command ${code === null ? `was killed by ${killedBy}` : `exited with code ${code}`}.`;
+  const ending = code === null ? `was killed by ${killedBy}` : `exited with code ${code}`;
+  const fault = code === 0 ? null : `The command ${ending}.`;
   return { fault, stdout: tails.stdout.trim(), stderr: tails.stderr.trim() };
 }

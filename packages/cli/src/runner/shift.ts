@@ -5,6 +5,8 @@ import type { Host } from '../host.ts';
 import { type Exit, runAgent } from './agent-process.ts';
 import { instructionsFor } from './instructions.ts';
 
+const BEATS_PER_LEASE = 3;
+
 type Session = OutputOf<'get_session'>;
 
 export type Outcome = 'completed' | 'waiting' | 'released' | 'blocked' | 'lost';
@@ -27,29 +29,28 @@ async function launch({ connection, host, words, signal, onLine }: Setting, sess
 
   const lost = new AbortController();
   async function keepAlive(): Promise<void> {
-    const refusal = await client.report_progress({ sessionId }).then(
-      () => undefined,
-      (error) => error,
-    );
-    if (refusal instanceof Refused && ['expired', 'cancelled'].includes(String(refusal.problem.state))) lost.abort();
+    try {
+      await client.report_progress({ sessionId });
+    } catch (error) {
+      // Any other failure may pass, and there are more beats before the lease ends.
+      if (error instanceof Refused && ['expired', 'cancelled'].includes(String(error.problem.state))) lost.abort();
+    }
   }
-  const heartbeat = setInterval(keepAlive, (session.leaseSeconds * 1000) / 3);
-  const variables = {
-    URL: url,
-    KEY: key,
-    PROJECT: project,
-    SESSION: sessionId,
-    NODE: nodeId,
-    GATE: session.gate ?? '',
+  const heartbeat = setInterval(keepAlive, (session.leaseSeconds * 1000) / BEATS_PER_LEASE);
+  const env = {
+    ...host.env,
+    THROUGHLINE_URL: url,
+    THROUGHLINE_KEY: key,
+    THROUGHLINE_PROJECT: project,
+    THROUGHLINE_SESSION: sessionId,
+    THROUGHLINE_NODE: nodeId,
+    THROUGHLINE_GATE: session.gate ?? '',
   };
   try {
     return await runAgent({
       words,
       cwd: host.cwd,
-      env: {
-        ...host.env,
-        ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [`THROUGHLINE_${name}`, value])),
-      },
+      env,
       input: [brief, session.resume && `# Answers\n\n${session.resume.prompt}\n`, instructionsFor(session)]
         .filter(Boolean)
         .join('\n'),

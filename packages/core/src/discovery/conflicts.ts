@@ -3,8 +3,10 @@ import type { Finding } from './model.ts';
 
 /** A finding with no source ranks below all that have one. */
 const NO_TIER = 5;
+/** Of one subject, wherever its claims are named. */
+export const CLAIMS_SHOWN = 5;
 
-export function plain(name: string): string {
+export function comparable(name: string): string {
   return name.normalize('NFC').toLowerCase().replace(/\s+/g, '');
 }
 
@@ -36,9 +38,9 @@ export function groupBy(findings: readonly Finding[], nameOf: (finding: Finding)
   for (const finding of findings) {
     const name = nameOf(finding)?.trim();
     if (name === undefined) continue;
-    const group = groups.get(plain(name)) ?? { name, findings: [] };
+    const group = groups.get(comparable(name)) ?? { name, findings: [] };
     group.findings.push(finding);
-    groups.set(plain(name), group);
+    groups.set(comparable(name), group);
   }
   return [...groups.values()];
 }

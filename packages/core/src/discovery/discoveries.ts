@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Reader } from '../kernel/reader.ts';
 import { quoted, refuse } from '../kernel/refusal.ts';
 import { fitting } from '../kernel/size.ts';
-import { groupBy } from './conflicts.ts';
+import { CLAIMS_SHOWN, groupBy } from './conflicts.ts';
 import { type Discovery, Finding } from './model.ts';
 import { nextActionAfter } from './protocol.ts';
 
@@ -53,7 +53,7 @@ export function bearingsOf(findings: readonly Finding[]): z.output<typeof Bearin
   const allSubjects = groupBy(findings, ({ subject }) => subject).map(({ name, findings: own }) => ({
     subject: name,
     claims: groupBy(own, ({ claim }) => claim)
-      .slice(0, 5)
+      .slice(0, CLAIMS_SHOWN)
       .map((claim) => claim.name),
   }));
   const [areas, subjects] = [fitting(allAreas.reverse(), NAMES_BYTES), fitting(allSubjects.reverse(), NAMES_BYTES)];

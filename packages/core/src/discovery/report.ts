@@ -1,8 +1,11 @@
-import { counted } from '../kernel/values.ts';
+import { capitalised, counted } from '../kernel/values.ts';
 import type { Status } from '../plan/model.ts';
-import { type Conflict, conflictsAmong, groupBy, ranked, tierOf } from './conflicts.ts';
+import { CLAIMS_SHOWN, type Conflict, conflictsAmong, groupBy, ranked, tierOf } from './conflicts.ts';
 import { type Finding, PhaseName, type Proposal, type Report } from './model.ts';
 
+const TITLES_IN_RATIONALE = 3;
+
+/** By tier. */
 const SOURCES = ['', 'the code', 'the history', 'the tests', 'the documentation', 'a finding with no source'];
 
 const AGREES: Record<NonNullable<Finding['state']>, Status[]> = {
@@ -13,22 +16,20 @@ const AGREES: Record<NonNullable<Finding['state']>, Status[]> = {
 
 type Unnumbered = Omit<Proposal, 'id' | 'kind'>;
 
-function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 function idsOf(findings: readonly Finding[]): string[] {
   return findings.map(({ id }) => id);
 }
 
 function aboutProblem(finding: Finding): Unnumbered {
   const { title, area, sourceFiles } = finding;
-  const where = `${area ? ` in ${area}` : ''}, from ${SOURCES[tierOf(finding)]}${sourceFiles[0] ? ` (${sourceFiles[0]})` : ''}`;
-  return { title, rationale: `A problem${where}.`, findingIds: [finding.id], undecidedSubject: null };
+  const where = area ? ` in ${area}` : '';
+  const file = sourceFiles[0] ? ` (${sourceFiles[0]})` : '';
+  const rationale = `A problem${where}, from ${SOURCES[tierOf(finding)]}${file}.`;
+  return { title, rationale, findingIds: [finding.id], undecidedSubject: null };
 }
 
 function aboutConflict({ name, findings, winner }: Conflict): Unnumbered {
-  const claims = groupBy(findings, ({ claim }) => claim).slice(0, 5);
+  const claims = groupBy(findings, ({ claim }) => claim).slice(0, CLAIMS_SHOWN);
   const said = claims
     .map((claim) => `"${claim.name}" by ${SOURCES[Math.min(...claim.findings.map(tierOf))]}`)
     .join(', and ');
@@ -45,18 +46,17 @@ function aboutConflict({ name, findings, winner }: Conflict): Unnumbered {
 }
 
 function byArea(findings: readonly Finding[], kind: 'capability' | 'design'): Unnumbered[] {
-  return groupBy(
-    findings.filter((finding) => finding.kind === kind),
-    ({ area }) => area ?? 'general',
-  ).map(({ name, findings: own }) => ({
-    title: kind === 'design' ? `${capitalised(name)} design` : capitalised(name),
-    rationale: `${counted(own.length, `${kind} finding`)} in ${name}: ${own
-      .slice(0, 3)
-      .map(({ title }) => title)
-      .join('; ')}${own.length > 3 ? '; and more' : ''}.`,
-    findingIds: idsOf(own),
-    undecidedSubject: null,
-  }));
+  const ofKind = findings.filter((finding) => finding.kind === kind);
+  return groupBy(ofKind, ({ area }) => area ?? 'general').map(({ name, findings: own }) => {
+    const titles = own.slice(0, TITLES_IN_RATIONALE).map(({ title }) => title);
+    const more = own.length > titles.length ? '; and more' : '';
+    return {
+      title: kind === 'design' ? `${capitalised(name)} design` : capitalised(name),
+      rationale: `${counted(own.length, `${kind} finding`)} in ${name}: ${titles.join('; ')}${more}.`,
+      findingIds: idsOf(own),
+      undecidedSubject: null,
+    };
+  });
 }
 
 function numbered(kind: Proposal['kind'], proposals: readonly Unnumbered[]): Proposal[] {

@@ -24,7 +24,7 @@ export interface Scene {
   project: string | null;
 }
 
-function pageOf(project: string | null, { type, data: { questionId, nodeId } }: RecordedEvent): string {
+function pathOf(project: string | null, { type, data: { questionId, nodeId } }: RecordedEvent): string {
   if (project === null) return paths.settings;
   if (typeof questionId === 'string') return paths.question(project, questionId);
   if (/^(session\.|gate\.|task\.blocked)/.test(type)) return paths.project(project, 'work');
@@ -33,11 +33,8 @@ function pageOf(project: string | null, { type, data: { questionId, nodeId } }: 
   return typeof nodeId === 'string' && type !== 'node.deleted' ? paths.node(project, nodeId) : paths.project(project);
 }
 
-export function presentEvent(
-  scene: Scene,
-  { sequence, time, actor }: CommitRecord,
-  { id, type, data }: RecordedEvent,
-): PublicEvent {
+export function presentEvent(scene: Scene, { sequence, time, actor }: CommitRecord, event: RecordedEvent): PublicEvent {
+  const { id, type, data } = event;
   return {
     id,
     type,
@@ -45,7 +42,7 @@ export function presentEvent(
     sequence,
     project: scene.project,
     actor,
-    url: scene.publicUrl + pageOf(scene.project, { id, type, data }),
+    url: scene.publicUrl + pathOf(scene.project, event),
     data,
   };
 }

@@ -10,6 +10,8 @@ import { descendantsOf, isTask } from '../plan/tree.ts';
 import { needTrails, trailOf } from '../work/trail.ts';
 import { type GroundChange, Impact } from './model.ts';
 
+const IMPACT_BYTES = 200_000;
+
 export const shifts = inOrder('shift');
 
 export const impactField = {
@@ -81,8 +83,6 @@ export function requirementShifted(tx: Tx, before: Requirement, after: Requireme
 export function impactOn(reader: Reader, nodeId: string | null): Impact[] {
   if (nodeId === null) return [];
   const own = reader.find(shifts, WHOLE).filter(({ nodeIds }) => nodeIds.includes(nodeId));
-  return fitting(
-    own.reverse().map(({ cause, was, now }) => ({ nodeId, cause, was, now })),
-    200_000,
-  );
+  const impacts = own.reverse().map(({ cause, was, now }) => ({ nodeId, cause, was, now }));
+  return fitting(impacts, IMPACT_BYTES);
 }

@@ -36,6 +36,7 @@ export function list<Item extends z.ZodType>(item: Item, most: number): z.ZodTyp
 export const Title = line(limits.title);
 export const Remark = filledText(limits.remark);
 export const Reference = z.string().min(1).max(300);
+export const Token = z.string().max(200);
 export const Timestamp = z.string().meta({ format: 'date-time' });
 export const WaitSeconds = z.number().min(0).max(limits.waitSeconds);
 

@@ -3,6 +3,9 @@ import { MOST_NESTING } from './json-extent.ts';
 import type { Operation } from './operation.ts';
 import { type Fault, quoted, refuse, refuseInput } from './refusal.ts';
 
+/** A path holds the caller's own keys, which can be of any length. */
+const LONGEST_PATH = 300;
+
 const ExpectedVersion = z.int().min(0).optional().describe('Refuse the change unless this is still the `version`.');
 const Versioned = z.object({ expectedVersion: ExpectedVersion });
 
@@ -49,9 +52,9 @@ export function parseInput<Input>(operation: Operation<Input>, received: Receive
   refuseInput([...doorFaults, ...faultsOf(input.error), ...faultsOf(version.error)]);
 }
 
-function faultsOf(error: z.ZodError | undefined, under: PropertyKey[] = []): Fault[] {
+function faultsOf(error: z.ZodError | undefined): Fault[] {
   return (error?.issues ?? []).flatMap((issue) => {
-    const at = (...more: string[]): string => z.core.toDotPath([...under, ...issue.path, ...more]).slice(0, 300);
+    const at = (...more: string[]): string => z.core.toDotPath([...issue.path, ...more]).slice(0, LONGEST_PATH);
     if (issue.code !== 'unrecognized_keys') return [{ path: at(), message: issue.message }];
     return issue.keys.map((key) => ({
       path: at(key),

@@ -16,9 +16,11 @@ export function excessIn(json: string): string | undefined {
   for (let at = 0; at < json.length; at++) {
     const character = json[at];
     if (character === '"') isInText = !isInText;
-    else if (isInText) at += Number(character === '\\');
-    else if (character === '{' || character === '[') {
-      if (open.push(fields) > MOST_NESTING) return `nests deeper than the limit of ${MOST_NESTING} brackets`;
+    else if (isInText) {
+      if (character === '\\') at++;
+    } else if (character === '{' || character === '[') {
+      open.push(fields);
+      if (open.length > MOST_NESTING) return `nests deeper than the limit of ${MOST_NESTING} brackets`;
       if (++brackets > MOST_BRACKETS) return `has more than the limit of ${inDigits(MOST_BRACKETS)} objects and lists`;
       fields = 0;
     } else if (character === '}' || character === ']') fields = open.pop() ?? 0;

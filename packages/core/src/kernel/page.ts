@@ -63,7 +63,8 @@ export function paginate<T, Item>(
   const candidates: T[] = [];
   for (const item of listing.items) {
     if (cursor !== undefined && compareText(listing.keyOf(item), cursor) !== onward) continue;
-    if (candidates.push(item) > limit) break;
+    candidates.push(item);
+    if (candidates.length > limit) break;
   }
   listing.load?.(candidates.slice(0, limit));
 

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import type { Parsed } from './input.ts';
 import type { Command } from './operation.ts';
 import { refuse } from './refusal.ts';
+import { DAY_SECONDS } from './time.ts';
 import type { Tx } from './tx.ts';
 
-const RECEIPT_SECONDS = 24 * 3600;
+const RECEIPT_SECONDS = DAY_SECONDS;
 
 export interface Outcome<Output> {
   body: Output;

@@ -91,9 +91,11 @@ export interface Fault {
 /** Enough to mend any call written in good faith, and few enough to fit in a reply. */
 export const MOST_FAULTS_LISTED = 500;
 
+const FAULTS_IN_DETAIL = 3;
+
 export function refuseInput(faults: readonly Fault[]): never {
   const errors = faults.slice(0, MOST_FAULTS_LISTED);
-  const first = errors.slice(0, 3).map(({ path, message }) => (path ? `${path}: ${message}` : message));
+  const first = errors.slice(0, FAULTS_IN_DETAIL).map(({ path, message }) => (path ? `${path}: ${message}` : message));
   const rest = faults.length > first.length ? ` (and ${faults.length - first.length} more)` : '';
   refuse('VALIDATION_FAILED', first.join('; ') + rest, { hint: 'Mend each fault in `errors` and call again.', errors });
 }
@@ -102,7 +104,9 @@ export function refuseField(path: string, message: string): never {
   refuseInput([{ path, message }]);
 }
 
+export const LONGEST_QUOTE = 80;
+
 /** Shows a caller's value in a message without letting a huge one fill the reply. */
 export function quoted(value: string): string {
-  return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value);
+  return JSON.stringify(value.length > LONGEST_QUOTE ? `${value.slice(0, LONGEST_QUOTE)}…` : value);
 }

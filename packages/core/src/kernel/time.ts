@@ -1,3 +1,5 @@
+export const DAY_SECONDS = 24 * 60 * 60;
+
 export function isoTime(epochMs: number): string {
   return new Date(epochMs).toISOString();
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { PublicEvent } from '../feed/event.ts';
 import type { Look } from '../kernel/look.ts';
+import { DAY_SECONDS } from '../kernel/time.ts';
 import { counted } from '../kernel/values.ts';
 import { paths } from '../paths.ts';
 import { projectOf } from '../plan/project.ts';
@@ -13,7 +14,8 @@ import { tenantOf } from '../tenancy/tenants.ts';
 import { derivedToken } from '../tenancy/tokens.ts';
 import { questionCalledTo } from './recipients.ts';
 
-const CARD_SECONDS = 7 * 86_400;
+const LONGEST_LINE = 140;
+const CARD_SECONDS = 7 * DAY_SECONDS;
 
 export const Letter = z.object({ to: z.string(), subject: z.string(), text: z.string() });
 export type Letter = z.output<typeof Letter>;
@@ -27,7 +29,7 @@ function quote(text: unknown): string {
 
 function oneLine(text: string): string {
   const characters = [...text.replace(/[\s\p{Cc}]+/gu, ' ')];
-  return characters.length > 140 ? `${characters.slice(0, 139).join('')}…` : characters.join('');
+  return characters.length > LONGEST_LINE ? `${characters.slice(0, LONGEST_LINE - 1).join('')}…` : characters.join('');
 }
 
 function aboutQuestion(look: Look, { type }: PublicEvent, question: Question, reader: Member): Content {

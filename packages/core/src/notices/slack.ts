@@ -1,5 +1,7 @@
 import type { PublicEvent } from '../feed/event.ts';
 
+const MOST_CHARACTERS = 2500;
+
 const SENTENCES: Record<string, (data: PublicEvent['data']) => string> = {
   'question.asked': () => 'asks',
   'approval.asked': () => 'asks for approval',
@@ -22,9 +24,11 @@ function escaped(text: string): string {
 export function slackMessage({ type, actor, project, url, data }: PublicEvent): { text: string } {
   const did = SENTENCES[type]?.(data);
   const subject = data.text ?? data.title;
-  const headline = `${did ? `${actor.name} ${did}` : `${type.replace(/[._]/g, ' ')}, by ${actor.name}`}${subject ? `: ${subject}` : ''}`;
+  const happening = did ? `${actor.name} ${did}` : `${type.replace(/[._]/g, ' ')}, by ${actor.name}`;
+  const headline = subject ? `${happening}: ${subject}` : happening;
   const details = [data.options, data.chosen, data.reason].flat().filter((each) => typeof each === 'string');
-  const words = [...[headline, ...details.map((each) => `• ${each}`)].join('\n')];
-  const text = words.length > 2500 ? `${words.slice(0, 2500).join('')}…` : words.join('');
+  const whole = [headline, ...details.map((each) => `• ${each}`)].join('\n');
+  const characters = [...whole];
+  const text = characters.length > MOST_CHARACTERS ? `${characters.slice(0, MOST_CHARACTERS).join('')}…` : whole;
   return { text: `${escaped(text)}\n<${url}|Open in ${project ?? 'Throughline'}>` };
 }

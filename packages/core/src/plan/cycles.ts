@@ -3,6 +3,9 @@ import { refuse } from '../kernel/refusal.ts';
 import { distinct } from '../kernel/values.ts';
 import { childIds } from './tree.ts';
 
+/** In the message. `cycle` has every node of the ring. */
+const MOST_SHOWN = 12;
+
 /**
  * Each node is two moments. Its start waits for its parent's start and for the finish of what it depends on.
  * Its finish waits for its own start and for its children's finish. A ring of moments is work that can never start.
@@ -58,14 +61,11 @@ export function refuseCycle(reader: Reader, nodeIds: Iterable<string>): void {
     const ring = search.from(nodeId);
     if (!ring) continue;
     const cycle = distinct(ring.map(({ id }) => id));
-    const shown = cycle.length > 12 ? [...cycle.slice(0, 12), '…'] : cycle;
-    refuse(
-      'CYCLE_DETECTED',
-      `These would wait for each other, so none could start: ${[...shown, cycle[0]].join(' → ')}.`,
-      {
-        hint: "Drop one dependency in `cycle`. A node also waits for its ancestors' dependencies, and a parent for its children.",
-        cycle,
-      },
-    );
+    const shown = cycle.length > MOST_SHOWN ? [...cycle.slice(0, MOST_SHOWN), '…'] : cycle;
+    const arrows = [...shown, cycle[0]].join(' → ');
+    refuse('CYCLE_DETECTED', `These would wait for each other, so none could start: ${arrows}.`, {
+      hint: "Drop one dependency in `cycle`. A node also waits for its ancestors' dependencies, and a parent for its children.",
+      cycle,
+    });
   }
 }

@@ -18,13 +18,8 @@ function listOfIds<K extends Kind>(
       [...tx.all(kind)].flatMap((entity) => {
         const ids = read(entity).filter((id) => gone.has(id));
         if (ids.length === 0) return [];
-        tx.put(
-          kind,
-          write(
-            entity,
-            read(entity).filter((id) => !gone.has(id)),
-          ),
-        );
+        const kept = read(entity).filter((id) => !gone.has(id));
+        tx.put(kind, write(entity, kept));
         return [{ holderId: entity.id, ids }];
       }),
     mend(tx, { holderId, ids }) {

@@ -21,16 +21,10 @@ export function refuseTooManyNodes(tx: Tx, more: number): void {
 
 export function typeAt(tx: Tx, level: number): string {
   const { levels } = projectOf(tx);
-  return (
-    levels[level - 1] ??
-    refuse(
-      'MAX_DEPTH_EXCEEDED',
-      `A node would be at level ${level}, and this project has ${levels.length}: ${levels.join(', ')}.`,
-      {
-        hint: 'Flatten the tree, or append a level with add_hierarchy_level.',
-      },
-    )
-  );
+  const type = levels[level - 1];
+  if (type !== undefined) return type;
+  const detail = `A node would be at level ${level}, and this project has ${levels.length}: ${levels.join(', ')}.`;
+  refuse('MAX_DEPTH_EXCEEDED', detail, { hint: 'Flatten the tree, or append a level with add_hierarchy_level.' });
 }
 
 /** Makes room for `count` new nodes. The function returned gives the next, not yet stored, as its parent's last child. */

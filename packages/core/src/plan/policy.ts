@@ -2,11 +2,16 @@ import { z } from 'zod';
 import { list, Reference } from '../kernel/fields.ts';
 import { limits } from '../kernel/limits.ts';
 import type { Look } from '../kernel/look.ts';
+import { DAY_SECONDS } from '../kernel/time.ts';
 import { distinct, patched } from '../kernel/values.ts';
 import { refuseStrangers } from '../tenancy/principals.ts';
 import { Policy } from './model.ts';
 
-export const LeaseSeconds = z.int().min(1).max(86_400);
+const MOST_GATES = 10;
+/** People in one list, and gates that have a list of reviewers. */
+const MOST_NAMED = 50;
+
+export const LeaseSeconds = z.int().min(1).max(DAY_SECONDS);
 
 export const GateName = z.string().regex(/^[a-z][a-z0-9_-]{0,39}$/, 'must be a lower-case word, such as `qa`');
 
@@ -20,29 +25,32 @@ export const DEFAULT_POLICY: Policy = {
   reviewers: {},
   paused: false,
   leaseSeconds: 1800,
-  remindAfterSeconds: 86_400,
+  remindAfterSeconds: DAY_SECONDS,
   decisionCap: 10,
 };
 
 export const PolicyChange = z
   .strictObject({
     ...Policy.shape,
-    gates: list(GateName, 10).refine((gates) => distinct(gates).length === gates.length, 'must not name a gate twice'),
+    gates: list(GateName, MOST_GATES).refine(
+      (gates) => distinct(gates).length === gates.length,
+      'must not name a gate twice',
+    ),
     maxCorrections: z.int().min(0).max(100),
-    answerers: list(Reference, 50),
+    answerers: list(Reference, MOST_NAMED),
     reviewers: z.preprocess(
       (byGate, context) => {
-        if (byGate instanceof Object && Object.keys(byGate).length > 50)
-          context.addIssue('has more than the limit of 50 gates');
+        if (byGate instanceof Object && Object.keys(byGate).length > MOST_NAMED)
+          context.addIssue(`has more than the limit of ${MOST_NAMED} gates`);
         return byGate;
       },
-      z.record(GateName, list(Reference, 50)),
+      z.record(GateName, list(Reference, MOST_NAMED)),
     ),
     leaseSeconds: LeaseSeconds,
     remindAfterSeconds: z
       .int()
       .min(1)
-      .max(30 * 86_400),
+      .max(30 * DAY_SECONDS),
     decisionCap: z.int().min(0).max(limits.decisionCap),
   })
   .partial();

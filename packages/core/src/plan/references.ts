@@ -1,7 +1,9 @@
 import type { Reader } from '../kernel/reader.ts';
-import { quoted, refuse } from '../kernel/refusal.ts';
+import { MOST_FAULTS_LISTED, quoted, refuse } from '../kernel/refusal.ts';
 import { distinct } from '../kernel/values.ts';
 import { findNode } from './tree.ts';
+
+const NAMED_IN_DETAIL = 5;
 
 /** Turns the references of one call into ids, so that all that name nothing are refused together. */
 export class References {
@@ -27,14 +29,11 @@ export class References {
   }
 
   refuseUnresolved(hint: string): void {
-    const unresolved = distinct(this.#unresolved).slice(0, 500);
+    const unresolved = distinct(this.#unresolved).slice(0, MOST_FAULTS_LISTED);
     if (unresolved.length === 0) return;
-    const named = unresolved.slice(0, 5).map(quoted).join(', ');
-    refuse(
-      'UNKNOWN_REFERENCE',
-      `Nothing in this project is called ${named}${unresolved.length > 5 ? ', and more' : ''}.`,
-      { hint, unresolved },
-    );
+    const named = unresolved.slice(0, NAMED_IN_DETAIL).map(quoted).join(', ');
+    const more = unresolved.length > NAMED_IN_DETAIL ? ', and more' : '';
+    refuse('UNKNOWN_REFERENCE', `Nothing in this project is called ${named}${more}.`, { hint, unresolved });
   }
 }
 

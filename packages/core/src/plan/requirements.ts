@@ -8,8 +8,11 @@ import { requirePerson } from '../tenancy/access.ts';
 import { type Node, Requirement, type RequirementType } from './model.ts';
 import { lineOf } from './tree.ts';
 
+/** In one list of a requirement's fields, such as its acceptance criteria. */
+export const MOST_SENTENCES = 50;
+
 const Sentence = filledText(5000);
-const Sentences = list(filledText(1000), 50);
+const Sentences = list(filledText(1000), MOST_SENTENCES);
 
 const FIELDS = {
   FR: { userStory: Sentence, acceptanceCriteria: Sentences, businessValue: Sentence },
@@ -86,12 +89,8 @@ export function mergeFields(
 
 /** A requirement is written once and seen by its owner's subtree: these are nearest first, and the project's last. */
 export function inheritedIds(reader: Reader, node: Node): string[] {
-  const owners = [
-    ...lineOf(reader, node)
-      .map(({ id }) => id)
-      .reverse(),
-    WHOLE,
-  ];
+  const line = lineOf(reader, node).map(({ id }) => id);
+  const owners = [...line.reverse(), WHOLE];
   return owners.flatMap((owner) => reader.ids(requirementsByOwner, owner));
 }
 

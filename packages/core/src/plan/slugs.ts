@@ -1,9 +1,10 @@
+const MOST_CHARACTERS = 48;
 export function slugWords(title: string): string {
   const words = title
     .normalize('NFC')
     .toLowerCase()
     .match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['untitled'];
-  return [...words.join('-')].slice(0, 48).join('').replace(/-$/, '');
+  return [...words.join('-')].slice(0, MOST_CHARACTERS).join('').replace(/-$/, '');
 }
 
 /** A slug ends with its node's number, so it needs no index and can never come to mean another node. */

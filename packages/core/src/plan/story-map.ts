@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { limits } from '../kernel/limits.ts';
 import { type Index, type Reader, type View, WHOLE } from '../kernel/reader.ts';
 import { Node } from './model.ts';
 import { releasesOf } from './releases.ts';
@@ -40,13 +41,12 @@ const plannedNodes: Index<'node'> = { kind: 'node', keys: ({ release }) => (rele
 
 /** The level whose nodes have the most children with a release of their own. On a tie, the upper one. */
 function backboneOf(reader: Reader): number {
-  const planned = [0, 0];
+  const planned = new Array<number>(limits.levels + 1).fill(0);
   for (const node of reader.find(plannedNodes, WHOLE)) {
     const above = levelOf(reader, node) - 1;
     if (above > 0) planned[above] = (planned[above] ?? 0) + 1;
   }
-  const counts = Array.from(planned, (count) => count ?? 0);
-  return counts.indexOf(Math.max(...counts), 1);
+  return planned.indexOf(Math.max(...planned), 1);
 }
 
 function nodesAt(reader: Reader, level: number): Node[] {

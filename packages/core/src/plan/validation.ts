@@ -12,18 +12,18 @@ import { childrenOf, isTask, levelOf, lineOf, releaseOf } from './tree.ts';
 
 export const Severity = z.enum(['error', 'warning']);
 
-export const Finding = z.object({
+export const Issue = z.object({
   nodeId: z.string().optional(),
   requirementId: z.string().optional(),
   message: z.string(),
 });
-type Finding = z.output<typeof Finding>;
+type Issue = z.output<typeof Issue>;
 
 interface Check {
   code: string;
   severity: z.output<typeof Severity>;
   /** `nodes` is the whole plan, in WBS order. */
-  find(look: Look, nodes: readonly Node[]): Finding[];
+  find(look: Look, nodes: readonly Node[]): Issue[];
 }
 
 function eachNode(say: (look: Look, node: Node) => string | false): Check['find'] {
@@ -51,7 +51,7 @@ function statusAgainstChildren(look: Look, { id, status }: Node): string | false
   return disagrees && `It is ${status}, and by its children it would be ${due}.`;
 }
 
-function releasedTooEarly(look: Look, nodes: readonly Node[]): Finding[] {
+function releasedTooEarly(look: Look, nodes: readonly Node[]): Issue[] {
   const order = releasesOf(look).map(({ id }) => id);
   const places = new Map<string | null, number>(order.map((id, place) => [id, place]));
   const placeOf = (node: Node): number => places.get(releaseOf(look, node)) ?? order.length;
@@ -69,12 +69,8 @@ function releasedTooEarly(look: Look, nodes: readonly Node[]): Finding[] {
   return eachNode((_, task) => {
     if (!isTask(look, task) || task.status === 'done') return false;
     const own = placeOf(task);
-    const late = look
-      .getMany(
-        'node',
-        lineOf(look, task).flatMap(({ dependsOn }) => dependsOn),
-      )
-      .find((each) => finishOf(each) > own);
+    const awaited = lineOf(look, task).flatMap(({ dependsOn }) => dependsOn);
+    const late = look.getMany('node', awaited).find((each) => finishOf(each) > own);
     return (
       late !== undefined &&
       `It is in ${order[own]}, and depends on ${late.id}, which is finished only in ${order[finishOf(late)] ?? 'no release'}.`
@@ -90,7 +86,7 @@ function drifted(look: Look, { id, version }: Node): string | false {
   );
 }
 
-function stale(look: Look): Finding[] {
+function stale(look: Look): Issue[] {
   return look.find(shifts, WHOLE).flatMap(({ cause, nodeIds }) =>
     nodeIds.map((nodeId) => ({
       nodeId,
@@ -99,13 +95,13 @@ function stale(look: Look): Finding[] {
   );
 }
 
-function untraced(look: Look): Finding[] {
+function untraced(look: Look): Issue[] {
   return allRequirements(look)
     .filter((requirement) => requirement.status === 'approved' && !isCovered(look, requirement))
     .map(({ id }) => ({ requirementId: id, message: `Nothing implements ${id}. Name the nodes in its \`tracesTo\`.` }));
 }
 
-function unmeasurable(look: Look): Finding[] {
+function unmeasurable(look: Look): Issue[] {
   return allRequirements(look)
     .filter(({ type, status, fields }) => type === 'NFR' && status !== 'deprecated' && !fields.measurementMethod)
     .map(({ id }) => ({

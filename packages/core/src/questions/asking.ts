@@ -8,7 +8,7 @@ import { limits, refuseAbove } from '../kernel/limits.ts';
 import { WHOLE } from '../kernel/reader.ts';
 import { refuse, refuseField } from '../kernel/refusal.ts';
 import { sizeOf } from '../kernel/size.ts';
-import { earliest } from '../kernel/time.ts';
+import { DAY_SECONDS, earliest } from '../kernel/time.ts';
 import type { Tx } from '../kernel/tx.ts';
 import { distinct } from '../kernel/values.ts';
 import { policyOf } from '../plan/project.ts';
@@ -16,10 +16,9 @@ import { refuseStrangers } from '../tenancy/principals.ts';
 import { mayAnswer } from './answerers.ts';
 import { EditInput, proposeEdit } from './edits.ts';
 import { decisionsByGist, gistOf, questionsByGist } from './likeness.ts';
-import type { Option, Question } from './model.ts';
+import { MOST_OPTIONS, OPTION_IDS, type Option, type Question } from './model.ts';
 import { aboutQuestion, openQuestions, recommendedIds, subjectOf } from './questions.ts';
 
-const OPTION_IDS = 'abcde';
 const MOST_OPEN = 2000;
 const OPTIONS_BYTES = 300_000;
 
@@ -33,7 +32,7 @@ const OptionInput = z.strictObject({
 export const QuestionInput = z.strictObject({
   text: filledText(limits.decisionTitle),
   context: Remark.optional().describe('Why it matters, for whoever answers.'),
-  options: list(OptionInput, OPTION_IDS.length)
+  options: list(OptionInput, MOST_OPTIONS)
     .refine(({ length }) => length !== 1, 'must have two to five options, or none')
     .optional(),
   multiple: z.boolean().optional().describe('Lets several options be recommended and chosen.'),
@@ -43,7 +42,7 @@ export const QuestionInput = z.strictObject({
   deadlineSeconds: z
     .int()
     .min(1)
-    .max(30 * 86_400)
+    .max(30 * DAY_SECONDS)
     .optional()
     .describe('After this long, waiting sessions go on with assumptions.'),
 });

@@ -6,6 +6,9 @@ import { ActorRef, entityFields, Timestamp } from '../kernel/fields.ts';
 export const QuestionKind = z.enum(['question', 'context', 'approval']);
 export const QuestionStatus = z.enum(['open', 'answered', 'dismissed', 'withdrawn']);
 
+export const OPTION_IDS = 'abcde';
+export const MOST_OPTIONS = OPTION_IDS.length;
+/** The id of an approval's second option. */
 export const DENY = 'b';
 
 /** `baseVersion` is its target's when the question was asked. */

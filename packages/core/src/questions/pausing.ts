@@ -9,7 +9,7 @@ import type { Assumption, Session, Thread } from '../work/model.ts';
 import { aboutSession } from '../work/sessions.ts';
 import { changeTrail } from '../work/trail.ts';
 import type { Question } from './model.ts';
-import { findQuestion, labelsOf, recommendedIds } from './questions.ts';
+import { findQuestion, labelsOf, needReplies, recommendedIds } from './questions.ts';
 
 export const sessionsByAwaited: Index<'session'> = { kind: 'session', keys: ({ waitingOn }) => waitingOn };
 
@@ -67,10 +67,7 @@ export function resume(tx: Tx, session: Session): Session {
   const questions = session.questionIds
     .flatMap((id) => findQuestion(tx, id) ?? [])
     .filter(({ status }) => status !== 'withdrawn');
-  tx.need(
-    'reply',
-    questions.flatMap(({ replyIds }) => replyIds),
-  );
+  needReplies(tx, questions);
   const threads = questions
     .map((question) => threadOf(tx, question, session))
     .filter(

@@ -15,7 +15,7 @@ export function audienceOfReply({ counted }: Reply): Audience | null {
 }
 
 export function presentQuestion(look: Look, stored: Question): QuestionView {
-  const { replyIds, answerId: _, audience: __, remindAt: ___, ...question } = stored;
+  const { replyIds, answerId: _answerId, audience: _audience, remindAt: _remindAt, ...question } = stored;
   return {
     ...question,
     replies: look.getMany('reply', replyIds).filter((reply) => look.maySee(audienceOfReply(reply))),

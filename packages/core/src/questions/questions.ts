@@ -37,6 +37,11 @@ export function requireOpenQuestion(look: Look, id: string): Question {
   });
 }
 
+export function needReplies(look: Look, questions: readonly Question[]): void {
+  const ids = questions.flatMap(({ replyIds }) => replyIds);
+  look.need('reply', ids);
+}
+
 export function labelsOf({ options }: Question, optionIds: readonly string[]): string[] {
   return options.filter(({ id }) => optionIds.includes(id)).map(({ label }) => label);
 }

@@ -26,11 +26,22 @@ const FAMILIES: readonly Family[] = [
 ];
 
 /** Bookkeeping, and what only some may see: a thread has guests' replies, and a resume has approvals. */
-const UNTOLD = new Set(
-  'id version imported hasText hasTrail audience replyIds answerId resume questionIds waitingOn remindAt reminders earlierDecisionId'.split(
-    ' ',
-  ),
-);
+const UNTOLD = new Set([
+  'id',
+  'version',
+  'imported',
+  'hasText',
+  'hasTrail',
+  'audience',
+  'replyIds',
+  'answerId',
+  'resume',
+  'questionIds',
+  'waitingOn',
+  'remindAt',
+  'reminders',
+  'earlierDecisionId',
+]);
 
 export function familyOf(kind: string): Family | undefined {
   return FAMILIES.find(({ kinds }) => kinds.some((each) => each === kind));
@@ -45,8 +56,9 @@ export function latestOf(look: Look, id: string): { family: Family; version: num
   for (const family of FAMILIES) {
     for (const kind of family.kinds) {
       const entity = look.get(kind, id);
-      if (entity)
-        return 'audience' in entity && !look.maySee(entity.audience) ? undefined : { family, version: entity.version };
+      if (!entity) continue;
+      const isHidden = 'audience' in entity && !look.maySee(entity.audience);
+      return isHidden ? undefined : { family, version: entity.version };
     }
   }
   const epitaph = look.get('epitaph', id);
@@ -71,6 +83,12 @@ function differences(before: object, after: object): Version['changes'] {
     );
 }
 
+function actionOf(before: object | undefined, after: object | undefined, isRestored: boolean): Version['action'] {
+  if (!after) return 'deleted';
+  if (before) return 'changed';
+  return isRestored ? 'restored' : 'created';
+}
+
 /** Walks back from `version`, along the link that each change has to the one before. */
 async function* versionsOf(
   id: string,
@@ -90,8 +108,7 @@ async function* versionsOf(
     const oldText = edit?.entity && edit.previous > 0 ? valueIn(await read(edit.previous), id, [text]) : undefined;
     const isRestored = earlier !== undefined && !before;
     const changes = after && !isRestored ? differences({ ...before, ...oldText }, { ...after, ...edit?.entity }) : [];
-    const arrival = isRestored ? 'restored' : 'created';
-    const action = after ? (before ? 'changed' : arrival) : 'deleted';
+    const action = actionOf(before, after, isRestored);
     if (own.length > 0 && (action !== 'changed' || changes.length > 0)) {
       const decisionId = own.find(({ because }) => because)?.because ?? null;
       yield { version: commit.sequence, at: isoTime(commit.time), by: commit.actor, action, changes, decisionId };
@@ -110,16 +127,18 @@ export async function* historyOf(
   family: Family,
   from: string,
 ): AsyncIterable<{ version: Version; position: string }> {
-  let [stretch = 0, skip = 0] = from.includes('.') ? from.split('.').map(Number) : [];
   let isImported = from.includes('.');
+  let [stretch = 0, skip = 0] = isImported ? from.split('.').map(Number) : [];
   for await (const version of isImported ? [] : versionsOf(id, family, Number(from), sources.commit)) {
     if (version === 'imported') isImported = true;
     else yield { version, position: String(version.version) };
   }
-  for (; isImported; [stretch, skip] = [stretch + 1, 0]) {
+  if (!isImported) return;
+  for (; ; stretch++) {
     const imported = await sources.read((look) => look.get('importedHistory', stretchId(id, stretch)));
     if (!imported) return;
     for (const [place, version] of [...imported.versions.entries()].slice(skip))
       yield { version, position: `${stretch}.${place}` };
+    skip = 0;
   }
 }

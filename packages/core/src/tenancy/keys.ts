@@ -24,7 +24,7 @@ export const KeyView = Key.omit({ hash: true, makers: true, plannedExpiry: true 
 export const ShownOnce = z.string().nullable().describe('Shown this once. A replay has null here.');
 
 export function presentKey(
-  { hash: _, plannedExpiry: __, makers, ...key }: Key,
+  { hash: _hash, plannedExpiry: _plannedExpiry, makers, ...key }: Key,
   lastUsed?: ReadonlyMap<string, string>,
 ): z.output<typeof KeyView> {
   return { ...key, createdByKeyId: makers[0] ?? null, lastUsedAt: lastUsed?.get(key.id) ?? null };
@@ -46,7 +46,7 @@ export function issueKey(
 ): { stored: Key; token: string } {
   refuseAbove(tx.count(keysByPrincipal, principalId) + 1, MOST_KEYS_EACH, 'keys for each principal', 'Revoke one.');
   const { token, hash } = newKey(tx);
-  const maker = tx.get('key', tx.actor.keyId ?? '');
+  const maker = tx.actor.keyId === null ? undefined : tx.get('key', tx.actor.keyId);
   const stored = tx.put('key', {
     id: tx.newId('key'),
     version: tx.version,

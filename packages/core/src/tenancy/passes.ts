@@ -26,9 +26,8 @@ export function issuePass(
   pass: Omit<Pass, 'tenantId' | 'expiresAt'>,
   seconds: number,
 ): string {
-  const payload = Buffer.from(
-    JSON.stringify({ ...pass, tenantId: occasion.tenantId, expiresAt: now + seconds * 1000 }),
-  ).toString('base64url');
+  const whole: Pass = { ...pass, tenantId: occasion.tenantId, expiresAt: now + seconds * 1000 };
+  const payload = Buffer.from(JSON.stringify(whole)).toString('base64url');
   return `${payload}.${signature(environment, payload)}`;
 }
 

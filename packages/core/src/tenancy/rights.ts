@@ -13,8 +13,9 @@ export type Rights = z.output<typeof Rights>;
 /** Whether an operation is worth offering to a caller: they may call it somewhere, or could in a project yet to be made. */
 export function mayEverCall({ kind, role, mayAnswer, projects }: Rights, operation: Operation): boolean {
   const { allow, name } = operation;
-  if (typeof allow === 'string' || (allow.peopleOnly && kind === 'agent') || (name === 'answer_question' && !mayAnswer))
-    return false;
+  if (typeof allow === 'string') return false;
+  if (allow.peopleOnly && kind === 'agent') return false;
+  if (name === 'answer_question' && !mayAnswer) return false;
   const roles = namesProject(operation) ? [role, ...projects.map((project) => project.role)] : [role];
   return roles.some((held) => reaches(held, allow.role));
 }

@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { Reference } from '../kernel/fields.ts';
+import { Reference, Token } from '../kernel/fields.ts';
 import type { Look } from '../kernel/look.ts';
 import { command, query } from '../kernel/operation.ts';
 import { refuse } from '../kernel/refusal.ts';
+import { DAY_SECONDS } from '../kernel/time.ts';
 import type { Tx } from '../kernel/tx.ts';
 import { paths } from '../paths.ts';
 import type { SignIn } from './model.ts';
@@ -11,7 +12,7 @@ import { derivedToken, isDerivedToken, tenantOfToken } from './tokens.ts';
 
 const LINK_SECONDS = 15 * 60;
 const SECONDS_BETWEEN_EMAILS = 60;
-export const COOKIE_SECONDS = 30 * 86_400;
+export const COOKIE_SECONDS = 30 * DAY_SECONDS;
 
 const Cookie = z.object({ pass: z.string() });
 
@@ -56,7 +57,7 @@ export const cookieByLink = command({
   name: 'cookie_by_link',
   summary: 'Use up a sign-in link.',
   allow: 'anyone',
-  input: z.strictObject({ token: z.string().max(200) }),
+  input: z.strictObject({ token: Token }),
   output: Cookie,
   tenantOf: ({ token }) => tenantOfToken(token) ?? refuseLink(),
   rule(tx, { token }) {

@@ -84,7 +84,7 @@ export function advanceTo(tx: Tx, nodeId: string, gate: string | undefined): str
   return cascade;
 }
 
-export function blockTask(tx: Tx, task: Node, reason: string): void {
+export function markBlocked(tx: Tx, task: Node, reason: string): void {
   changeTrail(tx, task.id, () => ({ blockedReason: reason }));
   moveTask(tx, task.id, { status: 'blocked', gate: null });
   tx.emit('task.blocked', { nodeId: task.id, title: task.title, reason });

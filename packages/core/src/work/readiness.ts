@@ -37,8 +37,10 @@ export function obstacleTo(look: Look, task: Node, above: Obstacle | null): Obst
   const holder = holderOf(look, task.id);
   if (holder) return { kind: holder.state === 'waiting' ? 'questions' : 'claimed', cause: holder.principalId };
   if (task.gate) return { kind: task.gate.state === 'parked' ? 'questions' : 'gates', cause: task.gate.name };
-  const isOthers = task.assignee !== null && task.assignee !== look.actor.id;
-  return above ?? barrierIn(look, task) ?? (isOthers ? { kind: 'assigned', cause: task.assignee ?? '' } : null);
+  const barrier = above ?? barrierIn(look, task);
+  if (barrier) return barrier;
+  const { assignee } = task;
+  return assignee !== null && assignee !== look.actor.id ? { kind: 'assigned', cause: assignee } : null;
 }
 
 export function barrierAmong(look: Look, ancestors: readonly Node[]): Obstacle | null {

@@ -10,7 +10,7 @@ export const SessionView = Session.omit({ questionIds: true, waitingOn: true, re
 export type SessionView = z.output<typeof SessionView>;
 
 export function presentSession(look: Look, stored: Session): SessionView {
-  const { questionIds: _, waitingOn: __, ...session } = asOfNow(look, stored);
+  const { questionIds: _questionIds, waitingOn: _waitingOn, ...session } = asOfNow(look, stored);
   return { ...session, resume: presentResume(look, stored) };
 }
 

@@ -107,10 +107,8 @@ export const decisions: Page = {
       </>,
     );
   },
-  actions: Object.fromEntries(
-    ['reopen', 'dismiss'].map((action) => [
-      action,
-      (visit: Visit) => visit.call('resolve_impact', { nodeId: visit.field('nodeId'), action }),
-    ]),
-  ),
+  actions: {
+    reopen: (visit) => visit.call('resolve_impact', { nodeId: visit.field('nodeId'), action: 'reopen' }),
+    dismiss: (visit) => visit.call('resolve_impact', { nodeId: visit.field('nodeId'), action: 'dismiss' }),
+  },
 };

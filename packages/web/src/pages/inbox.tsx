@@ -7,7 +7,7 @@ import { type Action, GoTo, type Page, type Visit } from '../visit.ts';
 
 type Inbox = OutputOf<'get_inbox'>;
 
-function at(project: string | undefined, questionId: string | undefined): string {
+function inboxAt(project: string | undefined, questionId: string | undefined): string {
   return `${paths.inbox}?${new URLSearchParams({ project: project ?? '', question: questionId ?? '' })}`;
 }
 
@@ -15,7 +15,7 @@ function at(project: string | undefined, questionId: string | undefined): string
 function staying(action: Action): Action {
   return async (visit) => {
     await action(visit);
-    return new GoTo(at(visit.field('project'), visit.field('questionId')));
+    return new GoTo(inboxAt(visit.field('project'), visit.field('questionId')));
   };
 }
 
@@ -67,12 +67,12 @@ export const inbox: Page = {
             Inbox <span class="quiet">{total} open</span>
           </h1>
           {previous && (
-            <a class="button" href={at(previous.project, previous.id)} data-key="k">
+            <a class="button" href={inboxAt(previous.project, previous.id)} data-key="k">
               Previous
             </a>
           )}
           {next && (
-            <a class="button" href={at(next.project, next.id)} data-key="j">
+            <a class="button" href={inboxAt(next.project, next.id)} data-key="j">
               Next
             </a>
           )}
@@ -81,7 +81,7 @@ export const inbox: Page = {
         {closed && <QuestionCard {...closed} />}
         <div
           id="card"
-          data-here={open && top && `${at(top.project, top.card.question.id)}&shown=${open.card.question.id}`}
+          data-here={open && top && `${inboxAt(top.project, top.card.question.id)}&shown=${open.card.question.id}`}
           data-live={open ? undefined : ''}
         >
           {open ? (
@@ -94,7 +94,7 @@ export const inbox: Page = {
           <Rows of={items.filter((_, each) => each !== place)}>
             {({ id, project, text, blockedTasks }) => (
               <>
-                <a class="grow" href={at(project, id)}>
+                <a class="grow" href={inboxAt(project, id)}>
                   {text}
                 </a>
                 {blockedTasks > 0 && <span class="quiet">holds up {counted(blockedTasks, 'task')}</span>}

@@ -5,7 +5,7 @@ import { Button, Field, Form } from '../parts/form.tsx';
 import { framed } from '../parts/frame.tsx';
 import type { Page, Visit } from '../visit.ts';
 
-const LEVEL = 100;
+const NODES_PER_LEVEL = 100;
 
 async function textOf(file: unknown): Promise<string> {
   if (!(file instanceof Blob)) return '';
@@ -43,7 +43,7 @@ export const plan: Page = {
   async draw(visit) {
     const [{ slug, name, progress }, level] = await Promise.all([
       visit.call('get_project_context'),
-      visit.call('list_branch', { limit: LEVEL }),
+      visit.call('list_branch', { limit: NODES_PER_LEVEL }),
     ]);
     const isEmpty = level.items.length === 0;
     return framed(
@@ -86,7 +86,7 @@ export const plan: Page = {
 export const branch: Page = {
   async draw(visit) {
     const [project, parentId] = [visit.param('project'), visit.query('parentId')];
-    const level = await visit.call('list_branch', { parentId, cursor: visit.query('cursor'), limit: LEVEL });
+    const level = await visit.call('list_branch', { parentId, cursor: visit.query('cursor'), limit: NODES_PER_LEVEL });
     return framed(
       visit,
       { title: 'Plan', at: 'plan' },

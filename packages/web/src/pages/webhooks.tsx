@@ -52,13 +52,15 @@ export async function addWebhook(visit: Visit): Promise<void> {
   visit.notice = <Secret label="Its calls are signed with this secret." value={secret} />;
 }
 
-const its = (visit: Visit): { webhookId: string } => ({ webhookId: visit.param('webhookId') });
+function webhookOf(visit: Visit): { webhookId: string } {
+  return { webhookId: visit.param('webhookId') };
+}
 
 export const deliveries: Page = {
   async draw(visit) {
     const [{ url, disabled }, { items, nextCursor }] = await Promise.all([
-      visit.call('get_webhook', its(visit)),
-      visit.call('list_deliveries', { ...its(visit), cursor: visit.query('cursor') }),
+      visit.call('get_webhook', webhookOf(visit)),
+      visit.call('list_deliveries', { ...webhookOf(visit), cursor: visit.query('cursor') }),
     ]);
     return framed(
       visit,
@@ -104,18 +106,14 @@ export const deliveries: Page = {
     );
   },
   actions: {
-    test: (visit) => visit.call('test_webhook', its(visit)),
-    enable: (visit) => visit.call('update_webhook', { ...its(visit), disabled: false }),
-    disable: (visit) => visit.call('update_webhook', { ...its(visit), disabled: true }),
-    redeliver: (visit) => visit.call('redeliver', { ...its(visit), deliveryId: visit.field('deliveryId') }),
-    delete: (visit) => visit.call('delete_webhook', its(visit)).then(() => new GoTo(paths.settings)),
+    test: (visit) => visit.call('test_webhook', webhookOf(visit)),
+    enable: (visit) => visit.call('update_webhook', { ...webhookOf(visit), disabled: false }),
+    disable: (visit) => visit.call('update_webhook', { ...webhookOf(visit), disabled: true }),
+    redeliver: (visit) => visit.call('redeliver', { ...webhookOf(visit), deliveryId: visit.field('deliveryId') }),
+    delete: (visit) => visit.call('delete_webhook', webhookOf(visit)).then(() => new GoTo(paths.settings)),
     async rotate(visit) {
-      visit.notice = (
-        <Secret
-          label="This is the new secret. The old one works for a day."
-          value={(await visit.call('rotate_webhook_secret', its(visit))).secret}
-        />
-      );
+      const { secret } = await visit.call('rotate_webhook_secret', webhookOf(visit));
+      visit.notice = <Secret label="This is the new secret. The old one works for a day." value={secret} />;
     },
   },
 };

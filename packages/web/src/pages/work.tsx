@@ -10,6 +10,7 @@ type Node = OutputOf<'get_node'>;
 
 /** Each needs its context read. The rest come up as these are dealt with. */
 const AT_A_TIME = 10;
+const MOST_LISTED = 200;
 
 async function forAPerson(visit: Visit, { id: nodeId, title, gate }: Node): Promise<Child> {
   const context = await visit.call('get_dev_context', { nodeId });
@@ -54,7 +55,8 @@ function verdict(kind: string, stock?: string): Action {
 
 export const work: Page = {
   async draw(visit) {
-    const [project, limit] = [visit.param('project'), 200];
+    const project = visit.param('project');
+    const limit = MOST_LISTED;
     const [lists, gated, blocked, agents, members] = await Promise.all([
       Promise.all(['waiting', 'resuming', 'running'].map((state) => visit.call('list_sessions', { state, limit }))),
       visit.call('list_nodes', { atGate: true, limit }),

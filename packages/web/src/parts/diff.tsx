@@ -2,6 +2,7 @@ import { diffWords } from 'diff';
 
 /** Past this many edits, finding them is slow and reading them no use: all of one is shown as replaced by the other. */
 const MOST_EDITS = 500;
+/** A longer one may scroll, so the keyboard must be able to reach it. */
 const LONG = 200;
 
 export function Diff({ was, now }: { was: string; now: string }) {

@@ -4,6 +4,8 @@ import { assetUrl } from '../assets.ts';
 import type { Visit } from '../visit.ts';
 import { Alert } from './bits.tsx';
 
+const PROJECTS_LISTED = 30;
+
 const TABS = { map: 'Story map', plan: 'Plan', decisions: 'Decisions', work: 'Work', discovery: 'Discovery' };
 const ICON = `data:image/svg+xml,${encodeURIComponent('<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><path d="M0 8h16" stroke="#5159d6" stroke-width="2"/><circle cx="8" cy="8" r="4" fill="#5159d6"/></svg>')}`;
 
@@ -60,7 +62,7 @@ export async function framed(visit: Visit, { title, at, wide }: Framing, content
           {entry(paths.projects, at === 'projects', 'Projects')}
           <div class="projects">
             {projects
-              .slice(0, 30)
+              .slice(0, PROJECTS_LISTED)
               .map(({ slug }) => entry(paths.project(slug, 'map'), slug === project && at in TABS, slug))}
           </div>
           {entry(paths.settings, at === 'settings', 'Settings')}

@@ -89,18 +89,17 @@ function Asking({ visit, project, card, isLinked }: Props) {
 /** An answered card keeps its choice in view, and folds the others away. */
 function Outcome({ visit, project, card: { question, decision }, isLinked }: Props) {
   const { id, kind, status, options, chosenOptionIds, replies } = question;
-  const [chosen, others] = [true, false].map((isChosen) =>
-    options.filter((option) => chosenOptionIds.includes(option.id) === isChosen),
-  );
+  const chosen = options.filter((option) => chosenOptionIds.includes(option.id));
+  const others = options.filter((option) => !chosenOptionIds.includes(option.id));
   const by = decision?.decidedBy ?? (status === 'answered' ? replies.at(-1)?.by : undefined);
   return (
     <div class="outcome">
       <p class="quiet">
         <Status of={status} /> {by && `by ${by.name}`} {question.closedAt && <When at={question.closedAt} />}
       </p>
-      <p class="choice">{decision?.choice ?? chosen?.map(({ label }) => label).join(', ')}</p>
+      <p class="choice">{decision?.choice ?? chosen.map(({ label }) => label).join(', ')}</p>
       {visit.refused(id) && <Unsent visit={visit} />}
-      {others && others.length > 0 && (
+      {others.length > 0 && (
         <Fold title="Other options">
           <ul>
             {others.map(({ label }) => (

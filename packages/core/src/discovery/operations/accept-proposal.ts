@@ -7,8 +7,10 @@ import { distinct } from '../../kernel/values.ts';
 import { buildHierarchy } from '../../plan/operations/build-hierarchy.ts';
 import { createDoc } from '../../plan/operations/docs.ts';
 import { addRequirement } from '../../plan/operations/requirements.ts';
+import { MOST_SENTENCES } from '../../plan/requirements.ts';
 import { requireNode } from '../../plan/tree.ts';
 import { ask } from '../../questions/asking.ts';
+import { MOST_OPTIONS } from '../../questions/model.ts';
 import { conflictsAmong } from '../conflicts.ts';
 import { type FindingView, requireDiscovery, withBodies } from '../discoveries.ts';
 import { evidenceFor } from '../evidence.ts';
@@ -26,8 +28,9 @@ interface Acceptance extends Proposal {
 }
 
 function draftNode(tx: Tx, { title, parentId }: Acceptance, description: string): string {
-  const { ids } = buildHierarchy.rule(tx, { parentId, tree: [{ ref: 'it', title, description, status: 'draft' }] });
-  return ids.it ?? '';
+  const [node] = buildHierarchy.rule(tx, { parentId, tree: [{ title, description, status: 'draft' }] }).nodes;
+  if (!node) throw new Error('a tree of one node was built with none');
+  return node.id;
 }
 
 function askWhichHolds(tx: Tx, { undecidedSubject, rationale, findings, parentId }: Acceptance): Created[] {
@@ -38,7 +41,7 @@ function askWhichHolds(tx: Tx, { undecidedSubject, rationale, findings, parentId
       kind: 'question',
       text: `Which is right for ${undecidedSubject}?`,
       context: evidenceFor(rationale, findings, EVIDENCE_BYTES.context),
-      options: claims.slice(0, 5).map(({ name }) => ({ label: name })),
+      options: claims.slice(0, MOST_OPTIONS).map(({ name }) => ({ label: name })),
     },
     { sessionId: null, nodeId: parentId },
   );
@@ -49,7 +52,7 @@ function specify(tx: Tx, acceptance: Acceptance): Created[] {
   const { kind, title, rationale, findings, parentId } = acceptance;
   const nodeId = kind === 'PRD' ? draftNode(tx, acceptance, rationale) : null;
   const ownerNodeId = nodeId ?? parentId;
-  const titles = distinct(findings.map((finding) => finding.title)).slice(0, 50);
+  const titles = distinct(findings.map((finding) => finding.title)).slice(0, MOST_SENTENCES);
   const specifics =
     kind === 'PRD'
       ? { type: 'FR' as const, fields: { acceptanceCriteria: titles } }

@@ -7,7 +7,7 @@ import { byId, pageFields, pageOf, paginate } from '../../kernel/page.ts';
 import { type Fault, refuse, refuseInput } from '../../kernel/refusal.ts';
 import { violationsOf } from '../../plan/titles/check.ts';
 import { requireNode } from '../../plan/tree.ts';
-import { plain } from '../conflicts.ts';
+import { comparable } from '../conflicts.ts';
 import {
   Bearings,
   bearingsOf,
@@ -21,15 +21,15 @@ import { BuildState, type Finding, FindingKind, PhaseName } from '../model.ts';
 import { STEPS } from '../protocol.ts';
 
 function faultsIn({ phase, tier, subject, claim, nodeId, state }: Finding): Fault[] {
-  return [
-    ...(tier === null && phase !== 'synthesize'
-      ? [{ path: 'tier', message: 'is required: 1 code, 2 git history, 3 tests, 4 documentation' }]
-      : []),
-    ...(claim && !subject
-      ? [{ path: 'subject', message: 'is required with a `claim`: name the fact that it is the value of' }]
-      : []),
-    ...(state && !nodeId ? [{ path: 'nodeId', message: 'is required with a `state`' }] : []),
-  ];
+  const faults: Fault[] = [];
+  if (tier === null && phase !== 'synthesize') {
+    faults.push({ path: 'tier', message: 'is required: 1 code, 2 git history, 3 tests, 4 documentation' });
+  }
+  if (claim && !subject) {
+    faults.push({ path: 'subject', message: 'is required with a `claim`: name the fact that it is the value of' });
+  }
+  if (state && !nodeId) faults.push({ path: 'nodeId', message: 'is required with a `state`' });
+  return faults;
 }
 
 function warningsOn(
@@ -42,7 +42,10 @@ function warningsOn(
     subject &&
     claim &&
     earlier.find(
-      (each) => each.claim && plain(each.subject ?? '') === plain(subject) && plain(each.claim) !== plain(claim),
+      (each) =>
+        each.claim &&
+        comparable(each.subject ?? '') === comparable(subject) &&
+        comparable(each.claim) !== comparable(claim),
     );
   const [violation] = kind === 'problem' ? violationsOf(look, [{ path: 'title', title }]) : [];
   return [

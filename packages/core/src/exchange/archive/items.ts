@@ -5,20 +5,42 @@ import type { Entities, Kind } from '../../kinds.ts';
 import { ProjectSettings } from '../../plan/model.ts';
 import { audienceOfReply } from '../../questions/question-view.ts';
 
+/** In the order in which they are exported. A cursor holds a place in this list. */
 export const ARCHIVED_KINDS = [
-  ...(['counter', 'release', 'node', 'nodeText', 'requirement', 'doc', 'docText', 'diagram', 'diagramText'] as const),
-  ...(['question', 'closedQuestion', 'reply', 'decision', 'inactiveDecision', 'shift'] as const),
-  ...(['session', 'endedSession', 'trail', 'deletedTree', 'epitaph'] as const),
-  ...(['discovery', 'finding', 'findingText', 'discoveryReport', 'drift'] as const),
-] satisfies Kind[];
+  'counter',
+  'release',
+  'node',
+  'nodeText',
+  'requirement',
+  'doc',
+  'docText',
+  'diagram',
+  'diagramText',
+  'question',
+  'closedQuestion',
+  'reply',
+  'decision',
+  'inactiveDecision',
+  'shift',
+  'session',
+  'endedSession',
+  'trail',
+  'deletedTree',
+  'epitaph',
+  'discovery',
+  'finding',
+  'findingText',
+  'discoveryReport',
+  'drift',
+] as const satisfies Kind[];
 
 /** An entity with more JSON than this goes in pieces, so that every item fits in a page and in a call. */
 export const PIECE_CHARACTERS = 300_000;
 
-const n = z.int().min(0);
+const ItemNumber = z.int().min(0);
 
 export const Header = z.object({
-  n,
+  n: ItemNumber,
   type: z.literal('header'),
   format: z.literal('throughline'),
   formatVersion: z.literal(1, 'this export was made by a newer Throughline'),
@@ -32,13 +54,13 @@ export const ArchiveItem = z
   .discriminatedUnion('type', [
     Header,
     z.object({
-      n,
+      n: ItemNumber,
       type: z.literal('entity'),
       kind: z.enum([...ARCHIVED_KINDS, 'importedHistory', 'piece']),
       id: z.string().min(1).max(250),
       entity: z.record(z.string(), z.unknown()),
     }),
-    z.object({ n, type: z.literal('end') }),
+    z.object({ n: ItemNumber, type: z.literal('end') }),
   ])
   .meta({ id: 'ExportItem' });
 export type ArchiveItem = z.output<typeof ArchiveItem>;

@@ -12,7 +12,10 @@ import { ARCHIVED_KINDS, ArchiveItem, Header, Piece } from './items.ts';
 import type { ArchivePart } from './model.ts';
 import { refuseUnlessSound, refuseUnsound } from './soundness.ts';
 
+/** The id of a project's one `archiveImport`. */
 const PROGRESS = 'import';
+/** No entity has this version, so what was out of date in the export stays so. */
+const OUTDATED = -1;
 const IMPORTED_KINDS: readonly string[] = [...ARCHIVED_KINDS, 'importedHistory'];
 
 type Line = ArchiveItem & { line?: number };
@@ -42,11 +45,10 @@ function parsed(json: string, line?: number): unknown {
 }
 
 function linesOf(file: string): Line[] {
-  return file
-    .split('\n')
-    .flatMap((text, at) =>
-      text.trim() ? [{ ...checked(ArchiveItem, parsed(text, at + 1), at + 1), line: at + 1 }] : [],
-    );
+  return file.split('\n').flatMap((text, at) => {
+    const line = at + 1;
+    return text.trim() ? [{ ...checked(ArchiveItem, parsed(text, line), line), line }] : [];
+  });
 }
 
 function refuseUnlessEmpty(tx: Tx): void {
@@ -97,9 +99,11 @@ function storeWaiting(tx: Tx, items: readonly ArchiveItem[], versions: Versions)
   };
   for (const item of items) {
     if (item.type !== 'entity') continue;
-    const piece = item.kind === 'piece' ? checked(Piece, item.entity) : undefined;
-    if (piece) pieces.set(`${piece.kind}/${piece.id}`, [...(pieces.get(`${piece.kind}/${piece.id}`) ?? []), piece]);
-    else put(item.kind, item.id, item.entity);
+    if (item.kind === 'piece') {
+      const piece = checked(Piece, item.entity);
+      const key = `${piece.kind}/${piece.id}`;
+      pieces.set(key, [...(pieces.get(key) ?? []), piece]);
+    } else put(item.kind, item.id, item.entity);
   }
   for (const all of pieces.values()) {
     const [first] = all.sort((a, b) => a.place - b.place);
@@ -111,7 +115,7 @@ function storeWaiting(tx: Tx, items: readonly ArchiveItem[], versions: Versions)
 function rebase(tx: Tx, versions: Versions): void {
   const rebased = (key: string, base: number): number => {
     const { was, now } = versions.get(key) ?? { was: 0, now: 0 };
-    return was === base ? now : -1;
+    return was === base ? now : OUTDATED;
   };
   for (const drift of [...tx.all('drift')])
     tx.put('drift', { ...drift, nodeVersion: rebased(`node/${drift.id}`, drift.nodeVersion) });

@@ -14,7 +14,10 @@ function stretchOf(look: Look, kind: Kind, after: string | undefined): Entities[
       .slice(0, STRETCH);
   }
   const entities: Entities[Kind][] = [];
-  for (const entity of look.scan({ kind, after })) if (entities.push(entity) === STRETCH) break;
+  for (const entity of look.scan({ kind, after })) {
+    entities.push(entity);
+    if (entities.length === STRETCH) break;
+  }
   return entities;
 }
 
@@ -45,9 +48,8 @@ export class Snapshot {
         (start === undefined || id > start) && (last === undefined || id <= last);
       const undone = [...this.#later.values()].filter((change) => change.kind === kind && isInStretch(change.id));
       const earlier = (await Promise.all(undone.map((change) => this.#before(change)))).flat();
-      yield [...present.filter(({ id }) => !this.#later.has(`${kind}/${id}`)), ...earlier].sort((a, b) =>
-        compareText(a.id, b.id),
-      );
+      const untouched = present.filter(({ id }) => !this.#later.has(`${kind}/${id}`));
+      yield [...untouched, ...earlier].sort((a, b) => compareText(a.id, b.id));
       if (last === undefined) return;
       after = last;
     }
@@ -55,8 +57,10 @@ export class Snapshot {
 
   async #readJournalTo(sequence: number): Promise<void> {
     while (this.#readTo < sequence) {
-      for (const change of (await this.sources.commit(++this.#readTo)).changes) {
-        if (!this.#later.has(`${change.kind}/${change.id}`)) this.#later.set(`${change.kind}/${change.id}`, change);
+      const { changes } = await this.sources.commit(++this.#readTo);
+      for (const change of changes) {
+        const key = `${change.kind}/${change.id}`;
+        if (!this.#later.has(key)) this.#later.set(key, change);
       }
     }
   }

@@ -27,7 +27,7 @@ function refuseBadRanks(siblings: readonly { id: string; rank: string }[]): void
   }
 }
 
-/** Walks down from the top, which a missing parent or a ring of parents keeps a node from being reached by. */
+/** Walks down from the top, and so never reaches a node whose parent is missing or in a ring. */
 function countReachable(tx: Tx, parentId: string | null, levelsLeft: number): number {
   const children = childrenOf(tx, parentId);
   if (children.length > 0 && levelsLeft === 0) refuseUnsound(`${children[0]?.id} is deeper than the project's levels`);
@@ -53,6 +53,18 @@ function refuseBrokenTree({ id: treeId, level, nodes, requirements, mentions }: 
   if (stray !== undefined) refuseTree(`names the node ${stray}, which is not in it`);
   if (nodes.some(({ dependsOn }) => dependsOn.some((id) => !id.startsWith('N-'))))
     refuseTree('depends on what is not a node');
+}
+
+/** An id that is past its counter would be given out again. */
+function refuseBadNumbers(tx: Tx, numbered: readonly { id: string }[]): void {
+  const seen = new Set<string>();
+  for (const { id } of numbered) {
+    if (seen.has(id)) refuseUnsound(`${id} is in it twice`);
+    seen.add(id);
+    const [, prefix, number] = /^([A-Z]+)-(\d+)$/.exec(id) ?? [];
+    const wasGivenOut = prefix !== undefined && Number(number) <= (tx.get('counter', prefix)?.last ?? 0);
+    if (!wasGivenOut) refuseUnsound(`${id} is past the last id that was given out`);
+  }
 }
 
 function refuseExcess(tx: Tx): void {
@@ -95,14 +107,7 @@ export function refuseUnlessSound(tx: Tx, details: ReadonlyMap<string, unknown>)
   function needsDetail(kind: string, id: string | null, isNeeded = true): void {
     if (isNeeded && id !== null && !details.has(`${kind}/${id}`)) refuseUnsound(`the ${kind} of ${id} is not in it`);
   }
-  const numbered = new Set<string>();
-  for (const { id } of [...everyNode, ...tx.all('requirement'), ...trees.flatMap(({ requirements }) => requirements)]) {
-    if (numbered.has(id)) refuseUnsound(`${id} is in it twice`);
-    numbered.add(id);
-    const [, prefix = '', number] = /^([A-Z]+)-(\d+)$/.exec(id) ?? [];
-    if (!(Number(number) <= (tx.get('counter', prefix)?.last ?? 0)))
-      refuseUnsound(`${id} is past the last id that was given out`);
-  }
+  refuseBadNumbers(tx, [...everyNode, ...tx.all('requirement'), ...trees.flatMap(({ requirements }) => requirements)]);
   for (const { id, dependsOn, requires, release, gate } of nodes) {
     needs(id, 'node', dependsOn);
     needs(id, 'requirement', requires);

@@ -73,7 +73,8 @@ export async function* entityItems(
         );
         for (const { id, items } of groups) {
           for (const [at, item] of [...items.entries()].slice(skip)) yield [item, { kind: place, after, skip: at }];
-          [after, skip] = [id, 0];
+          after = id;
+          skip = 0;
         }
       }
     }

@@ -40,7 +40,9 @@ function isLabel(label: string): boolean {
 
 export function fit(item: WorkItem, warnings: ImportWarning[]): FittedItem {
   const { externalId } = item;
-  const warn = (code: string, message: string): number => warnings.push({ code, externalId, message });
+  const warn = (code: string, message: string): void => {
+    warnings.push({ code, externalId, message });
+  };
   let { description } = item;
 
   const firstLine = item.title ? '' : description.split('\n').find((line) => line.trim() && !line.startsWith('## '));

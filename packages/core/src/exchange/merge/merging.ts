@@ -24,6 +24,8 @@ const nodesByExternalId: Index<'node'> = {
 /** In the order in which a node keeps their digests. */
 const FIELDS = ['title', 'description', 'status', 'priority', 'labels', 'dependsOn', 'parent'] as const;
 type Field = (typeof FIELDS)[number];
+const DIGEST_LENGTH = 7;
+const MOST_WARNINGS = 1000;
 const OVERFLOW_TITLE = 'Imported text, continued';
 
 export interface Merged {
@@ -63,7 +65,7 @@ class Merge {
   }
 
   #digest(content: unknown): string {
-    return this.tx.environment.hash(JSON.stringify(content)).slice(0, 7);
+    return this.tx.environment.hash(JSON.stringify(content)).slice(0, DIGEST_LENGTH);
   }
 
   entryOf(item: FittedItem, inFile: ReadonlySet<string>): Entry {
@@ -73,12 +75,10 @@ class Merge {
       // One for each, so that a label that leaves the file can be told from one that was added here.
       if (field === 'labels') return item.labels.map((label) => this.#digest(label)).join('-');
       // Without those that dangle, so that an edge is made once its target arrives.
-      if (field === 'dependsOn')
-        return this.#digest(
-          distinct(item.dependsOn)
-            .filter((id) => inFile.has(id) || this.find(id))
-            .sort(),
-        );
+      if (field === 'dependsOn') {
+        const present = distinct(item.dependsOn).filter((id) => inFile.has(id) || this.find(id));
+        return this.#digest(present.sort());
+      }
       return this.#digest(item[field]);
     });
     const before = known?.imported?.split('.') ?? [];
@@ -96,7 +96,7 @@ class Merge {
 
   parentFor(item: FittedItem): Node | null {
     const wanted = this.#parentNamedBy(item);
-    const isParentNew = this.#made.has(wanted?.id ?? '');
+    const isParentNew = wanted !== null && this.#made.has(wanted.id);
     return placeUnder(this.tx, wanted, { externalId: item.externalId, isParentNew }, this.warnings);
   }
 
@@ -161,11 +161,8 @@ class Merge {
       if (kept.length < node.dependsOn.length) tx.put('node', { ...node, dependsOn: kept });
       added.set(node.id, new Set(fromFile.filter((id) => !kept.includes(id))));
     }
-    moveAll(
-      tx,
-      entries.flatMap((entry) => this.#moveOf(entry)),
-      this.warnings,
-    );
+    const moves = entries.flatMap((entry) => this.#moveOf(entry));
+    moveAll(tx, moves, this.warnings);
     for (const [nodeId, targets] of added) {
       const node = tx.must('node', nodeId);
       tx.put('node', { ...node, dependsOn: [...node.dependsOn, ...targets].slice(0, limits.dependencies) });
@@ -175,16 +172,15 @@ class Merge {
 
   edgesKept({ item }: Entry): number {
     const kept = new Set(this.find(item.externalId)?.dependsOn);
-    return distinct(item.dependsOn).filter((target) => kept.has(this.find(target)?.id ?? '')).length;
+    const targets = distinct(item.dependsOn).flatMap((externalId) => this.find(externalId) ?? []);
+    return targets.filter(({ id }) => kept.has(id)).length;
   }
 }
 
-function withoutExcess(warnings: ImportWarning[], most = 1000): ImportWarning[] {
-  if (warnings.length <= most) return warnings;
-  return [
-    ...warnings.slice(0, most),
-    { code: 'MORE_WARNINGS', message: `${counted(warnings.length - most, 'more warning')} are not listed.` },
-  ];
+function withoutExcess(warnings: ImportWarning[]): ImportWarning[] {
+  if (warnings.length <= MOST_WARNINGS) return warnings;
+  const message = `${counted(warnings.length - MOST_WARNINGS, 'more warning')} are not listed.`;
+  return [...warnings.slice(0, MOST_WARNINGS), { code: 'MORE_WARNINGS', message }];
 }
 
 /** Brings a backlog into the plan. Statuses are the file's own, with no roll-up among its records. */

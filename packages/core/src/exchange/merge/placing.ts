@@ -107,8 +107,13 @@ export function moveAll(tx: Tx, moves: readonly Move[], warnings: ImportWarning[
       return;
     }
     failures++;
-    if (batch.length === 1) warnings.push(...batch.map((each) => parentKept(each, cycle.detail)));
-    else for (const half of [batch.slice(0, batch.length >> 1), batch.slice(batch.length >> 1)]) tryTogether(half);
+    if (batch.length === 1) {
+      warnings.push(...batch.map((each) => parentKept(each, cycle.detail)));
+      return;
+    }
+    const middle = Math.floor(batch.length / 2);
+    tryTogether(batch.slice(0, middle));
+    tryTogether(batch.slice(middle));
   }
   tryTogether(moves);
 }

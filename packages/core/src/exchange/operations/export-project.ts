@@ -36,11 +36,8 @@ export const exportProject = survey({
       nextCursor: toCursor([snapshot.sequence, next(), position.kind, position.skip, position.after].join(' ')),
     });
     let bytes = 0;
-    for await (const [item, position] of entityItems(sources, snapshot, {
-      kind: Number(kind),
-      skip: Number(skip),
-      after: after || undefined,
-    })) {
+    const from = { kind: Number(kind), skip: Number(skip), after: after || undefined };
+    for await (const [item, position] of entityItems(sources, snapshot, from)) {
       bytes += sizeOf(item);
       if (items.length === limit || (bytes > sources.occasion.pageBytes && items.length > 0)) return stopAt(position);
       items.push({ n: next(), ...item });

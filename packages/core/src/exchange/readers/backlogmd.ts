@@ -10,11 +10,20 @@ import { readPriority, readStatus, statusIn } from './vocabulary.ts';
 
 /** In the order of their claim to an id: Backlog.md gives an archived task's id to a new one. */
 const FOLDERS = ['tasks', 'completed', 'drafts', 'archive'];
-const NOT_TEXT = new Set(
-  'id title status priority labels dependencies parent_task_id parent subtasks created_date updated_date ordinal'.split(
-    ' ',
-  ),
-);
+const NOT_TEXT = new Set([
+  'id',
+  'title',
+  'status',
+  'priority',
+  'labels',
+  'dependencies',
+  'parent_task_id',
+  'parent',
+  'subtasks',
+  'created_date',
+  'updated_date',
+  'ordinal',
+]);
 /** The YAML parser's time goes by punctuation, of which an ordinary task has about 30 marks, and faults cost it most. */
 const MOST_MARKS = { inFile: 1_000, inAll: 500_000 };
 /** The parser keeps dozens of bytes for each character of a quoted value. */
@@ -121,13 +130,20 @@ function statusWord({ folder }: TaskFile, written: string): string {
   return folder === 'drafts' ? 'draft' : written;
 }
 
+function tasksAmong(files: readonly TaskFile[], warnings: ImportWarning[]): TaskFile[] {
+  const tasks: TaskFile[] = [];
+  for (const file of files) {
+    const { path, folder, frontMatter } = file;
+    const isTask = FOLDERS.includes(folder) && !path.startsWith('archive/milestones/') && frontMatter !== undefined;
+    if (isTask) tasks.push(file);
+    else warnings.push({ code: 'SKIPPED', message: `${quoted(path)} is not a task, and was skipped.` });
+  }
+  return tasks;
+}
+
 export function readBacklogMd(text: string): Backlog {
   const warnings: ImportWarning[] = [];
-  const files = filesOf(text).filter(({ path, folder, frontMatter }) => {
-    const isTask = FOLDERS.includes(folder) && !path.startsWith('archive/milestones/') && frontMatter !== undefined;
-    if (!isTask) warnings.push({ code: 'SKIPPED', message: `${quoted(path)} is not a task, and was skipped.` });
-    return isTask;
-  });
+  const files = tasksAmong(filesOf(text), warnings);
   refuseTooManyMarks(files);
 
   const giveId = idGiver(warnings);

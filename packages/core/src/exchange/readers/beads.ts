@@ -8,11 +8,33 @@ import { onlyParent } from './parents.ts';
 import { readPriority, readStatus } from './vocabulary.ts';
 
 /** Read into fields of their own, or the tool's bookkeeping. */
-const NOT_TEXT = new Set(
-  `id title description status priority labels dependencies parent issue_type _type created_at created_by updated_at
-  started_at closed_at owner content_hash source_repo compaction_level compacted_at compacted_at_commit original_size
-  dependency_count dependent_count comment_count`.split(/\s+/),
-);
+const NOT_TEXT = new Set([
+  'id',
+  'title',
+  'description',
+  'status',
+  'priority',
+  'labels',
+  'dependencies',
+  'parent',
+  'issue_type',
+  '_type',
+  'created_at',
+  'created_by',
+  'updated_at',
+  'started_at',
+  'closed_at',
+  'owner',
+  'content_hash',
+  'source_repo',
+  'compaction_level',
+  'compacted_at',
+  'compacted_at_commit',
+  'original_size',
+  'dependency_count',
+  'dependent_count',
+  'comment_count',
+]);
 const BLOCKING = ['blocks', 'blocked-by', 'waits-for'];
 const PARENT = 'parent-child';
 

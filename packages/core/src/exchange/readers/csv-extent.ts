@@ -11,13 +11,16 @@ function* rowsIn(text: string, delimiter: string): Iterable<{ row: string; cells
   let place: 'start' | 'bare' | 'quoted' = 'start';
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
-    if (place === 'quoted') place = character === '"' ? 'start' : place;
-    else if (character === delimiter) {
+    if (place === 'quoted') {
+      if (character === '"') place = 'start';
+    } else if (character === delimiter) {
       cells++;
       place = 'start';
     } else if (character === '\n') {
       yield { row: text.slice(start, at), cells };
-      [start, cells, place] = [at + 1, 1, 'start'];
+      start = at + 1;
+      cells = 1;
+      place = 'start';
     } else if (place === 'start' && character !== ' ' && character !== '\t')
       place = character === '"' ? 'quoted' : 'bare';
   }

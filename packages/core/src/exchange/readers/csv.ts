@@ -1,5 +1,5 @@
 import { limits, refuseAbove } from '../../kernel/limits.ts';
-import { quoted } from '../../kernel/refusal.ts';
+import { LONGEST_QUOTE, quoted } from '../../kernel/refusal.ts';
 import type { Backlog, ImportWarning, Reading, WorkItem } from '../backlog.ts';
 import { paragraphs } from '../text.ts';
 import { type Column, type Row, Table } from './csv-table.ts';
@@ -44,47 +44,22 @@ function statusWord(table: Table, row: Row): string {
   return statusIn(word) === 'done' && statusIn(table.cell(row, 'resolution')) === 'cancelled' ? 'cancelled' : word;
 }
 
-/** A row of totals or units has no title, and so little text that its warning holds all of it. */
-function isWork(table: Table, row: Row, warnings: ImportWarning[]): boolean {
-  if (table.cell(row, 'title') || table.cell(row, 'description')) return true;
-  const text = row.cells.filter(Boolean).join(', ');
-  if (text.length > 80) return true;
-  warnings.push({ code: 'SKIPPED', message: `Line ${row.line} has no title, and was skipped: ${quoted(text)}` });
-  return false;
+/** Leaves out rows of totals or units, which have no title and so little text that a warning holds all of it. */
+function rowsOfWork(table: Table, warnings: ImportWarning[]): Row[] {
+  const rows: Row[] = [];
+  for (const row of table.rows) {
+    const text = row.cells.filter(Boolean).join(', ');
+    if (table.cell(row, 'title') || table.cell(row, 'description') || text.length > LONGEST_QUOTE) rows.push(row);
+    else warnings.push({ code: 'SKIPPED', message: `Line ${row.line} has no title, and was skipped: ${quoted(text)}` });
+  }
+  return rows;
 }
 
-export function readCsv(text: string, reading: Reading): Backlog {
-  const table = new Table(text);
-  refuseTooManyRecords(table.rows.length);
-  const warnings: ImportWarning[] = [];
-  const giveId = idGiver(warnings);
-  const describe = describer(table);
-
-  const records = table.rows
-    .filter((row) => isWork(table, row, warnings))
-    .map((row) => {
-      const [title, description] = [table.cell(row, 'title'), describe(row)];
-      const [parent = null] = table.cells(row, 'parent');
-      const externalId = giveId(table.cell(row, 'id') || idFromTitle(reading, parent, title || description));
-      if (row.cells.slice(table.headers.length).some(Boolean)) {
-        const message = `Line ${row.line} has more cells than the header. They are in its description: look for a separator that needs quotes.`;
-        warnings.push({ code: 'EXTRA_CELLS', externalId, message });
-      }
-      const { status, labels } = readStatus(statusWord(table, row), externalId, warnings);
-      const item: WorkItem = {
-        externalId,
-        parent,
-        title,
-        description,
-        status,
-        priority: readPriority(table.cell(row, 'priority'), externalId, warnings),
-        labels: [...labels, ...split(table.cells(row, 'labels'))],
-        dependsOn: [],
-      };
-      return { row, item };
-    });
-
-  // A row is named by its id, by Jira's number for it, or by its title, and the first to have a name keeps it.
+/**
+ * Gives each item its parent and its dependencies. A row is named by its id, by Jira's number for it, or by its title,
+ * and the first to have a name keeps it.
+ */
+function link(table: Table, records: readonly { row: Row; item: WorkItem }[], warnings: ImportWarning[]): void {
   const byId = new Map(records.map(({ item }) => [item.externalId, item]));
   const byName = new Map<string, WorkItem>();
   for (const column of ['id', 'number', 'title'] as const) {
@@ -114,5 +89,37 @@ export function readCsv(text: string, reading: Reading): Backlog {
         });
     }
   }
+}
+
+export function readCsv(text: string, reading: Reading): Backlog {
+  const table = new Table(text);
+  refuseTooManyRecords(table.rows.length);
+  const warnings: ImportWarning[] = [];
+  const giveId = idGiver(warnings);
+  const describe = describer(table);
+
+  const records = rowsOfWork(table, warnings).map((row) => {
+    const [title, description] = [table.cell(row, 'title'), describe(row)];
+    const [parent = null] = table.cells(row, 'parent');
+    const externalId = giveId(table.cell(row, 'id') || idFromTitle(reading, parent, title || description));
+    if (row.cells.slice(table.headers.length).some(Boolean)) {
+      const message = `Line ${row.line} has more cells than the header. They are in its description: look for a separator that needs quotes.`;
+      warnings.push({ code: 'EXTRA_CELLS', externalId, message });
+    }
+    const { status, labels } = readStatus(statusWord(table, row), externalId, warnings);
+    const item: WorkItem = {
+      externalId,
+      parent,
+      title,
+      description,
+      status,
+      priority: readPriority(table.cell(row, 'priority'), externalId, warnings),
+      labels: [...labels, ...split(table.cells(row, 'labels'))],
+      dependsOn: [],
+    };
+    return { row, item };
+  });
+
+  link(table, records, warnings);
   return { items: records.map(({ item }) => item), warnings };
 }

@@ -1,3 +1,5 @@
+import { capitalised } from '../../kernel/values.ts';
+
 /** One record of a JSON or YAML file. */
 export type Fields = Record<string, unknown>;
 
@@ -27,8 +29,7 @@ export function wordsOf(value: unknown): string[] {
 
 /** `testStrategy` becomes "Test strategy". */
 function headingOf(field: string): string {
-  const words = field.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase();
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalised(field.replace(/(?<=\p{Ll})(?=\p{Lu})|_/gu, ' ').toLowerCase());
 }
 
 /** A section for every field but those in `notText`, so that a field that no reader knows of is not lost. */

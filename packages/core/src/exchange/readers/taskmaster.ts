@@ -8,11 +8,20 @@ import { readJson } from './json.ts';
 import { readPriority, readStatus } from './vocabulary.ts';
 
 /** Read into fields of their own, or the tool's bookkeeping. Every other field is text, and none is lost. */
-const NOT_TEXT = new Set(
-  'id title description status priority dependencies subtasks parentId parentTaskId createdAt updatedAt recommendedSubtasks'.split(
-    ' ',
-  ),
-);
+const NOT_TEXT = new Set([
+  'id',
+  'title',
+  'description',
+  'status',
+  'priority',
+  'dependencies',
+  'subtasks',
+  'parentId',
+  'parentTaskId',
+  'createdAt',
+  'updatedAt',
+  'recommendedSubtasks',
+]);
 
 function tasksIn(value: unknown): unknown[] | undefined {
   return isFields(value) && Array.isArray(value.tasks) ? value.tasks : undefined;

@@ -1,4 +1,5 @@
 import MarkdownIt from 'markdown-it';
+import { limits } from '../../kernel/limits.ts';
 import { quoted, refuse } from '../../kernel/refusal.ts';
 import { composed } from '../../kernel/values.ts';
 
@@ -51,7 +52,7 @@ function isCalled({ level, path }: Section, name: string): boolean {
 function refuseSection(fault: string, sections: readonly Section[], hint: string): never {
   const headings = sections
     .slice(0, HEADINGS_LISTED)
-    .map(({ path }) => path.map((heading) => heading.slice(0, 255)).join(PATH_SEPARATOR));
+    .map(({ path }) => path.map((heading) => heading.slice(0, limits.title)).join(PATH_SEPARATOR));
   const more = sections.length > HEADINGS_IN_MESSAGE ? `, and ${sections.length - HEADINGS_IN_MESSAGE} more` : '';
   const message = `${fault} ${headings.slice(0, HEADINGS_IN_MESSAGE).map(quoted).join(', ') || 'no headings'}${more}`;
   refuse('VALIDATION_FAILED', `section: ${message}`, { hint, errors: [{ path: 'section', message }], headings });
@@ -90,7 +91,8 @@ export function withBody(content: string, { start, end }: Section, body: string)
   const isHeadingEnded = /[\r\n]$/.test(before) || body === '';
   const text = before + (isHeadingEnded ? '' : newline) + gap + body;
   const ending = text.slice(-4).replace(/\r\n?/g, '\n');
-  const has = ending.endsWith('\n\n') ? 2 : Number(ending.endsWith('\n'));
-  const needs = after === '' ? Number(/[\r\n]$/.test(content)) : 2;
-  return text + newline.repeat(Math.max(0, needs - has)) + after;
+  const lineEnds = ending.endsWith('\n\n') ? 2 : Number(ending.endsWith('\n'));
+  // A blank line before the next heading. At the document's end, a line end only if it had one.
+  const wanted = after === '' ? Number(/[\r\n]$/.test(content)) : 2;
+  return text + newline.repeat(Math.max(0, wanted - lineEnds)) + after;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { command } from '../../kernel/operation.ts';
+import { projectIdOf } from '../project.ts';
 
 export const deleteProject = command({
   name: 'delete_project',
@@ -10,7 +11,7 @@ export const deleteProject = command({
   input: z.strictObject({}),
   output: z.object({ id: z.string(), slug: z.string() }),
   rule(tx) {
-    const { id, slug } = tx.must('projectEntry', tx.occasion.projectId ?? '');
+    const { id, slug } = tx.must('projectEntry', projectIdOf(tx));
     tx.delete('projectEntry', id);
     tx.emit('project.deleted', { slug });
     return { id, slug };

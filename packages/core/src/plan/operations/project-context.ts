@@ -34,8 +34,6 @@ function first<T, Item>(
   return { items: fitting(all.slice(0, MOST_ITEMS).map(present), bytes), total: all.length };
 }
 
-const [id, words] = [z.string(), z.string()];
-
 export const getProjectContext = query({
   name: 'get_project_context',
   summary:
@@ -45,16 +43,16 @@ export const getProjectContext = query({
   input: z.strictObject({}),
   output: z.object({
     slug: z.string(),
-    name: words,
-    levels: z.array(words),
-    gates: z.array(words),
+    name: z.string(),
+    levels: z.array(z.string()),
+    gates: z.array(z.string()),
     paused: z.boolean(),
     progress: z.record(z.string(), z.int()).describe('Tasks: their `total`, and how many have each status.'),
-    topNodes: firstOf({ id, title: words, status: words, children: z.int() }),
-    releases: firstOf({ id, targetDate: z.string().nullable() }),
-    sessions: firstOf({ id, nodeId: id.nullable(), state: words, goal: words }),
-    openQuestions: firstOf({ id, text: words }),
-    decisions: firstOf({ id, title: words, choice: words }),
+    topNodes: firstOf({ id: z.string(), title: z.string(), status: z.string(), children: z.int() }),
+    releases: firstOf({ id: z.string(), targetDate: z.string().nullable() }),
+    sessions: firstOf({ id: z.string(), nodeId: z.string().nullable(), state: z.string(), goal: z.string() }),
+    openQuestions: firstOf({ id: z.string(), text: z.string() }),
+    decisions: firstOf({ id: z.string(), title: z.string(), choice: z.string() }),
   }),
   rule(look) {
     const { slug, name, levels, policy } = projectOf(look);

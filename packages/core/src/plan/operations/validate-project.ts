@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { query } from '../../kernel/operation.ts';
 import { fitting } from '../../kernel/size.ts';
 import { descendantsOf } from '../tree.ts';
-import { checks, Finding, Severity } from '../validation.ts';
+import { checks, Issue, Severity } from '../validation.ts';
 
 export const validateProject = query({
   name: 'validate_project',
@@ -12,7 +12,7 @@ export const validateProject = query({
   input: z.strictObject({}),
   output: z.object({
     valid: z.boolean(),
-    issues: z.array(Finding.extend({ code: z.string(), severity: Severity })),
+    issues: z.array(Issue.extend({ code: z.string(), severity: Severity })),
     omittedIssues: z.int().describe('How many did not fit in the reply. Errors come first.'),
     checks: z.record(z.string(), z.int()).describe('Every check that ran, with the number of its issues.'),
   }),

@@ -1,3 +1,4 @@
+import { capitalised } from '../../kernel/values.ts';
 import {
   ARTICLES,
   CAPTION_VERBS,
@@ -41,8 +42,7 @@ export function resultOf({ verb, object }: Command): string | undefined {
   const [first = '', ...rest] = isArticle(object[0] ?? '') ? object.slice(1) : object;
   const readsBadly = /^(?:and|or|&|for|with|in|on|)$/i.test(first) || object.some((word) => /^(?:in)?to$/i.test(word));
   if (!MAKING_VERBS.has(verb) || readsBadly || holdsSecondCommand(object)) return undefined;
-  const capitalised = /^[a-z-]+$/.test(first) ? first.charAt(0).toUpperCase() + first.slice(1) : first;
-  return [capitalised, ...rest].join(' ');
+  return [/^[a-z-]+$/.test(first) ? capitalised(first) : first, ...rest].join(' ');
 }
 
 function holdsSecondCommand(object: string[]): boolean {

@@ -8,13 +8,13 @@ import type { Tx } from '../../kernel/tx.ts';
 import { requirePerson } from '../../tenancy/access.ts';
 import { closeQuestion } from '../closing.ts';
 import { type Authors, decide } from '../deciding.ts';
-import type { Question } from '../model.ts';
+import { MOST_OPTIONS, type Question } from '../model.ts';
 import { currentQuestion, presentQuestion, QuestionView } from '../question-view.ts';
 import { recommendedIds, requireOpenQuestion } from '../questions.ts';
 import { counts, discuss, withAnswer } from '../thread.ts';
 
 const Answer = z.strictObject({
-  optionIds: list(z.string().max(10), 5).optional(),
+  optionIds: list(z.string().max(10), MOST_OPTIONS).optional(),
   text: Remark.optional(),
   rejectOptions: z.boolean().optional().describe('None of them: `text` says what to do instead.'),
   acceptRecommended: z.boolean().optional(),

@@ -6,6 +6,7 @@ import { compareText } from '../../kernel/values.ts';
 import { seesProject } from '../../tenancy/principals.ts';
 import { InboxCounts, inboxOf, workBehind } from '../inbox.ts';
 import { presentQuestion, QuestionView } from '../question-view.ts';
+import { needReplies } from '../questions.ts';
 
 const Card = QuestionView.extend({ project: z.string(), blockedTasks: z.int() });
 
@@ -28,10 +29,7 @@ export const getInbox = survey({
     for (const { id, slug: project } of entries.sort((a, b) => compareText(a.slug, b.slug))) {
       const inbox = await sources.readProject(id, (look) => {
         const { questions, counts } = inboxOf(look);
-        look.need(
-          'reply',
-          questions.flatMap(({ replyIds }) => replyIds),
-        );
+        needReplies(look, questions);
         const cards = questions.map((question) => ({
           ...presentQuestion(look, question),
           project,

@@ -6,7 +6,7 @@ import { WHOLE } from '../../kernel/reader.ts';
 import { requireNode } from '../../plan/tree.ts';
 import { type Question, QuestionStatus } from '../model.ts';
 import { currentQuestion, presentQuestion, QuestionView } from '../question-view.ts';
-import { openQuestions } from '../questions.ts';
+import { needReplies, openQuestions } from '../questions.ts';
 
 export const listQuestions = query({
   name: 'list_questions',
@@ -35,11 +35,7 @@ export const listQuestions = query({
       ...paginate(look, page, {
         items,
         keyOf: byId,
-        load: (questions) =>
-          look.need(
-            'reply',
-            questions.flatMap(({ replyIds }) => replyIds),
-          ),
+        load: (questions) => needReplies(look, questions),
         present: (question) => presentQuestion(look, question),
       }),
       total: items.filter(({ kind }) => kind === 'question').length,

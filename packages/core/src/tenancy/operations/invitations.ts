@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { Access, Role, refOf } from '../../kernel/actor.ts';
+import { Token } from '../../kernel/fields.ts';
 import { refuseAbove } from '../../kernel/limits.ts';
 import { command } from '../../kernel/operation.ts';
 import { refuse } from '../../kernel/refusal.ts';
+import { DAY_SECONDS } from '../../kernel/time.ts';
 import { sameText } from '../../kernel/values.ts';
 import { mergeProjectRoles, projectRolesOf, refuseOvergrant } from '../grants.ts';
 import { issueKey, ShownOnce } from '../keys.ts';
@@ -10,7 +12,7 @@ import type { Member } from '../model.ts';
 import { Email, MemberView, MOST_PRINCIPALS, Name, presentMember } from '../principals.ts';
 import { derivedToken, isDerivedToken, tenantOfToken } from '../tokens.ts';
 
-const INVITATION_SECONDS = 7 * 24 * 3600;
+const INVITATION_SECONDS = 7 * DAY_SECONDS;
 
 function refuseInvitation(): never {
   refuse('UNAUTHENTICATED', 'This invitation is unknown, used or more than seven days old.', {
@@ -63,7 +65,7 @@ export const acceptInvitation = command({
   allow: 'anyone',
   creates: true,
   secrets: ['key'],
-  input: z.strictObject({ token: z.string().max(200) }),
+  input: z.strictObject({ token: Token }),
   output: z.object({ member: MemberView, key: ShownOnce }),
   tenantOf: ({ token }) => tenantOfToken(token) ?? refuseInvitation(),
   rule(tx, { token }) {

@@ -5,7 +5,7 @@ import { command, survey } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate, where } from '../../kernel/page.ts';
 import { type Index, inOrder, WHOLE } from '../../kernel/reader.ts';
 import { refuse, refuseField } from '../../kernel/refusal.ts';
-import { earliest, isoTime } from '../../kernel/time.ts';
+import { DAY_SECONDS, earliest, isoTime } from '../../kernel/time.ts';
 import { findPrincipal, requireRole } from '../access.ts';
 import { refuseOvergrant } from '../grants.ts';
 import { issueKey, KeyView, keysByPrincipal, presentKey, requireKey, revokeKeys, ShownOnce, seesKey } from '../keys.ts';
@@ -70,9 +70,8 @@ export const listKeys = survey({
   async rule(sources, { principalId, ...page }) {
     const lastUsed = await sources.keysLastUsed();
     return sources.read((look) => {
-      const visible = where(principalId ? look.find(keysByPrincipal, principalId) : look.find(keys, WHOLE), (key) =>
-        seesKey(look, key),
-      );
+      const candidates = principalId ? look.find(keysByPrincipal, principalId) : look.find(keys, WHOLE);
+      const visible = where(candidates, (key) => seesKey(look, key));
       return paginate(look, page, { items: visible, keyOf: byId, present: (key) => presentKey(key, lastUsed) });
     });
   },
@@ -118,8 +117,8 @@ export const rotateKey = command({
     overlapSeconds: z
       .int()
       .min(0)
-      .max(30 * 86_400)
-      .default(86_400),
+      .max(30 * DAY_SECONDS)
+      .default(DAY_SECONDS),
   }),
   output: KeyView.extend({ key: ShownOnce }),
   current,

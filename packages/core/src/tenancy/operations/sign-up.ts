@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { Timestamp } from '../../kernel/fields.ts';
+import { Timestamp, Token } from '../../kernel/fields.ts';
 import { command } from '../../kernel/operation.ts';
 import { refuse } from '../../kernel/refusal.ts';
+import { DAY_SECONDS } from '../../kernel/time.ts';
 import { Founded, Founding, foundTenant, refuseUsedSpace } from '../tenants.ts';
 import { isDerivedToken, tenantOfToken } from '../tokens.ts';
 
-const SIGN_UP_SECONDS = 24 * 3600;
+const SIGN_UP_SECONDS = DAY_SECONDS;
 
 function refuseToken(): never {
   refuse('UNAUTHENTICATED', 'This sign-up link is unknown, used or more than a day old.', { hint: 'Sign up again.' });
@@ -39,7 +40,7 @@ export const confirmSignUp = command({
   allow: 'anyone',
   creates: true,
   secrets: ['key'],
-  input: z.strictObject({ token: z.string().max(200) }),
+  input: z.strictObject({ token: Token }),
   output: Founded,
   tenantOf: ({ token }) => tenantOfToken(token) ?? refuseToken(),
   rule(tx, { token }) {

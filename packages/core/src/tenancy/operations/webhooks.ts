@@ -6,6 +6,7 @@ import { command, query } from '../../kernel/operation.ts';
 import { byId, pageFields, pageOf, paginate } from '../../kernel/page.ts';
 import { inOrder, WHOLE } from '../../kernel/reader.ts';
 import { refuse } from '../../kernel/refusal.ts';
+import { DAY_SECONDS } from '../../kernel/time.ts';
 import type { Tx } from '../../kernel/tx.ts';
 import { changedFields, patched } from '../../kernel/values.ts';
 import { requireProject } from '../access.ts';
@@ -17,7 +18,7 @@ import { refusePrivateTarget, TargetUrl } from '../targets.ts';
 import { currentWebhook, presentWebhook, requireWebhook, WebhookView } from '../webhooks.ts';
 
 const MOST_WEBHOOKS = 100;
-const OVERLAP_SECONDS = 24 * 3600;
+const OVERLAP_SECONDS = DAY_SECONDS;
 const webhooks = inOrder('webhook');
 const admins = { role: 'admin', peopleOnly: true } as const;
 

@@ -19,7 +19,7 @@ import type { Session } from '../model.ts';
 import { nextTask, type Scope } from '../next-task.ts';
 import { isReviewable, type Obstacle, obstacleOf, Waiting } from '../readiness.ts';
 import { presentSession, SessionView } from '../session-view.ts';
-import { asOfNow, holderOf, liveSessions, openSession, renew } from '../sessions.ts';
+import { asOfNow, heldTask, holderOf, liveSessions, openSession, renew } from '../sessions.ts';
 import { moveTask, refuseHeld } from '../status.ts';
 
 const ScopeInput = z.strictObject({
@@ -89,9 +89,9 @@ function requireReady(tx: Tx, node: Node, takeOver: boolean, gate: string | unde
 function ownResumingSession(look: Look, { release, under, gate }: Scope, named: Node | undefined): Session | undefined {
   if (look.tenant.get('agent', look.actor.id)?.resumeUrl) return undefined;
   return look.find(liveSessions, WHOLE).find((session) => {
-    if (session.principalId !== look.actor.id || !session.holdsTask || asOfNow(look, session).state !== 'resuming')
-      return false;
-    const task = look.must('node', session.nodeId ?? '');
+    if (session.principalId !== look.actor.id || asOfNow(look, session).state !== 'resuming') return false;
+    const task = heldTask(look, session);
+    if (!task) return false;
     if (named) return task.id === named.id;
     return (
       session.gate === (gate ?? null) &&
@@ -102,7 +102,9 @@ function ownResumingSession(look: Look, { release, under, gate }: Scope, named: 
 }
 
 function claimOf(tx: Tx, session: Session): z.output<typeof Claim> {
-  const context = devContext(tx, tx.must('node', session.nodeId ?? ''));
+  const task = heldTask(tx, session);
+  if (!task) throw new Error(`the session ${session.id} was claimed and holds no task`);
+  const context = devContext(tx, task);
   return { task: context.task, session: presentSession(tx, session), context, impact: impactOn(tx, session.nodeId) };
 }
 
@@ -145,16 +147,8 @@ export const claimNextTask = command({
       named && !policyOf(tx).paused ? { task: requireReady(tx, named, takeOver, scope.gate) } : pick(tx, scope);
     if (!picked.task) return picked;
     const { id, title } = picked.task;
-    const session = openSession(
-      tx,
-      {
-        nodeId: id,
-        holdsTask: true,
-        gate,
-        goal: gate ? `Review ${id} at the gate ${gate}: ${title}` : `Build ${id}: ${title}`,
-      },
-      leaseSeconds,
-    );
+    const goal = gate ? `Review ${id} at the gate ${gate}: ${title}` : `Build ${id}: ${title}`;
+    const session = openSession(tx, { nodeId: id, holdsTask: true, gate, goal }, leaseSeconds);
     if (!gate) moveTask(tx, id, { status: 'in-progress' });
     tx.emit('task.claimed', { nodeId: id, title, sessionId: session.id, gate });
     return claimOf(tx, session);

@@ -8,7 +8,7 @@ import { currentNode, NodeView } from '../../plan/node-view.ts';
 import { LeaseSeconds } from '../../plan/policy.ts';
 import { requireNode } from '../../plan/tree.ts';
 import { closeSession } from '../../questions/closing.ts';
-import { blockTask as block } from '../gates.ts';
+import { markBlocked } from '../gates.ts';
 import type { Session } from '../model.ts';
 import { currentSession, presentSession, SessionView } from '../session-view.ts';
 import {
@@ -94,12 +94,10 @@ export const blockTask = command({
   current: currentSession,
   rule(tx, { sessionId, reason }) {
     const session = requireOwnSession(tx, sessionId);
-    block(
-      tx,
-      heldTask(tx, session) ??
-        refuse('NO_TASK_HELD', 'This session holds no task to block.', { hint: 'Release it, or ask a question.' }),
-      reason,
-    );
+    const task = heldTask(tx, session);
+    if (!task)
+      refuse('NO_TASK_HELD', 'This session holds no task to block.', { hint: 'Release it, or ask a question.' });
+    markBlocked(tx, task, reason);
     return newsOf(tx, closeSession(tx, session, 'released'));
   },
 });

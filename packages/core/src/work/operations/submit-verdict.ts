@@ -13,7 +13,7 @@ import { closeSession } from '../../questions/closing.ts';
 import type { Question } from '../../questions/model.ts';
 import { presentQuestion, QuestionView } from '../../questions/question-view.ts';
 import { requireOpenQuestion } from '../../questions/questions.ts';
-import { advanceTo, announceGate, barToJudging, blockTask, correctionsAt, putAtGate } from '../gates.ts';
+import { advanceTo, announceGate, barToJudging, correctionsAt, markBlocked, putAtGate } from '../gates.ts';
 import { VerdictKind } from '../model.ts';
 import { holderOf, refuseWaiting } from '../sessions.ts';
 import { moveTask, refuseHeld } from '../status.ts';
@@ -45,13 +45,10 @@ function refuseUnlessJudgeable(tx: Tx, task: Node, gate: string): void {
   const bar = barToJudging(tx, gate, task);
   if (bar) refuse('FORBIDDEN', bar, { hint: 'Leave it to another reviewer.' });
   if (task.gate?.name !== gate) {
-    refuse(
-      'WRONG_GATE',
-      `${task.id} is ${task.gate ? `at the gate ${task.gate.name}` : `${task.status}, at no gate`}.`,
-      {
-        hint: 'claim_next_task with `gate` finds the tasks that await one.',
-      },
-    );
+    const where = task.gate ? `at the gate ${task.gate.name}` : `${task.status}, at no gate`;
+    refuse('WRONG_GATE', `${task.id} is ${where}.`, {
+      hint: 'claim_next_task with `gate` finds the tasks that await one.',
+    });
   }
   if (task.gate.questionId) {
     refuse('GATE_PARKED', `The gate is parked on the question ${task.gate.questionId}.`, {
@@ -87,7 +84,7 @@ function sendBack(tx: Tx, task: Node, { gate, summary }: Verdict): NextAction {
   }));
   announceGate(tx, task, gate, 'changes_requested');
   if (count > policyOf(tx).maxCorrections) {
-    blockTask(tx, task, summary);
+    markBlocked(tx, task, summary);
     return 'blocked';
   }
   moveTask(tx, task.id, { status: 'todo', gate: null });
