@@ -15,7 +15,8 @@ declare module 'hono' {
 /** One line for each request, under an id that its reply carries too. */
 export function requestLog(log: Log): MiddlewareHandler {
   return async (context, next) => {
-    const [requestId, start] = [randomUUID(), performance.now()];
+    const requestId = randomUUID();
+    const start = performance.now();
     context.set('requestId', requestId);
     await next();
     context.res.headers.set('x-request-id', requestId);

@@ -44,7 +44,8 @@ const PAGES: Record<string, Page> = {
   [paths.project(':project', 'discovery/:sessionId')]: discovery,
 };
 
-const [SELF, NONE] = [["'self'"], ["'none'"]];
+const SELF = ["'self'"];
+const NONE = ["'none'"];
 const headers = secureHeaders({
   // Mermaid styles what it draws from inside the drawing. Scripts come only from here.
   contentSecurityPolicy: {

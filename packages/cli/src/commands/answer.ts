@@ -79,7 +79,8 @@ async function interview(host: Host, output: Output, client: Client, question: Q
 }
 
 async function answerInTerminal(questionId: string | undefined, flags: Flags, command: Command): Promise<void> {
-  const [host, output] = [hostOf(command), outputOf(command)];
+  const host = hostOf(command);
+  const output = outputOf(command);
   const questions = await questionsFor(command, questionId);
   if (questions.length === 0) output.line('No question waits for you.');
   for (const { client, question } of questions) {

@@ -31,7 +31,8 @@ export function addContinue(program: Command): void {
     .description('let waiting agents go on')
     .argument('[sessions...]', 'by default, all whose questions are closed; one that is named assumes the rest')
     .action(async (named: string[], _flags: object, command: Command) => {
-      const [{ client }, output] = [await connect(command), outputOf(command)];
+      const { client } = await connect(command);
+      const output = outputOf(command);
       const ids = named.length > 0 ? named : (await continuable(client)).map(({ id }) => id);
       output.result(await continueAll(client, output, ids), () => {
         if (ids.length === 0) output.line('No session is ready to go on. `throughline inbox` has the open questions.');

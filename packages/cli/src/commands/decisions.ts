@@ -18,7 +18,8 @@ function showDecision({ line, paint }: Output, decision: OutputOf<'list_decision
 }
 
 async function decisions({ status, node }: Flags, command: Command): Promise<void> {
-  const [{ client }, output] = [await connect(command), outputOf(command)];
+  const { client } = await connect(command);
+  const output = outputOf(command);
   const found = await allOf((page) => client.list_decisions({ status, nodeId: node, ...page }));
   output.result(found, () => {
     if (found.length === 0) output.line('No decisions.');

@@ -50,7 +50,8 @@ function showReport({ line, table }: Output, id: string, report: OutputOf<'disco
 }
 
 async function start(name: string | undefined, _flags: object, command: Command): Promise<void> {
-  const [{ client, project }, { line, result }] = [await connect(command), outputOf(command)];
+  const { client, project } = await connect(command);
+  const { line, result } = outputOf(command);
   const started = await client.discover_start({ projectName: name ?? project });
   result(started, () =>
     line(`Started ${started.sessionId}.\n\n${started.instructions}\n\nNext: ${started.nextAction}`),
@@ -62,7 +63,8 @@ async function finding(
   { discovery, file, node, ...said }: FindingFlags,
   command: Command,
 ): Promise<void> {
-  const [{ client }, { line, note, paint, result }] = [await connect(command), outputOf(command)];
+  const { client } = await connect(command);
+  const { line, note, paint, result } = outputOf(command);
   const sessionId = discovery ?? (await onlyOpen(client));
   const recorded = await client.discover_finding({ ...said, sessionId, title, sourceFiles: file, nodeId: node });
   result(recorded, () => {
@@ -72,14 +74,16 @@ async function finding(
 }
 
 async function complete(id: string | undefined, _flags: object, command: Command): Promise<void> {
-  const [{ client }, output] = [await connect(command), outputOf(command)];
+  const { client } = await connect(command);
+  const output = outputOf(command);
   const sessionId = id ?? (await onlyOpen(client));
   const report = await client.discover_complete({ sessionId });
   output.result(report, () => showReport(output, sessionId, report));
 }
 
 async function show(id: string | undefined, _flags: object, command: Command): Promise<void> {
-  const [{ client }, output] = [await connect(command), outputOf(command)];
+  const { client } = await connect(command);
+  const output = outputOf(command);
   const sessionId = id ?? (await latest(client));
   const discovery = await client.get_discovery({ sessionId });
   const findings = await allOf((page) => client.list_findings({ sessionId, ...page }));

@@ -24,7 +24,8 @@ function showReport({ line, note, paint }: Output, report: OutputOf<'import_plan
 }
 
 async function importPlan(path: string, { under, format, tag, dryRun }: Flags, command: Command): Promise<void> {
-  const [{ cwd, stdin }, output] = [hostOf(command), outputOf(command)];
+  const { cwd, stdin } = hostOf(command);
+  const output = outputOf(command);
   output.progress(`Reading ${path}…`);
   const source =
     path === '-' ? sourceOf(decoded(await buffer(stdin), 'The input')) : await readSource(resolve(cwd, path));

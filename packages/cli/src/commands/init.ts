@@ -72,7 +72,8 @@ function showFiles({ line }: Output, files: SettingsFile[]): void {
 }
 
 async function init(named: string | undefined, { preset, write = [] }: Flags, command: Command): Promise<void> {
-  const [host, output] = [hostOf(command), outputOf(command)];
+  const host = hostOf(command);
+  const output = outputOf(command);
   const given = givenBy(command.optsWithGlobals(), host).project;
   const name = named ?? given ?? basename(host.cwd);
   const slug = given ?? slugOf(name);

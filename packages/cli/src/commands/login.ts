@@ -14,7 +14,8 @@ function askForKey(host: Host): Promise<string> {
 }
 
 async function login(address: string | undefined, flags: { forget?: boolean }, command: Command): Promise<void> {
-  const [host, { result, line }] = [hostOf(command), outputOf(command)];
+  const host = hostOf(command);
+  const { result, line } = outputOf(command);
   const path = loginPath(host);
   if (flags.forget) {
     await rm(path, { force: true });

@@ -39,13 +39,19 @@ function inWords({ reason, waiting }: Idle): string {
 }
 
 async function run(words: string[], { lease: leaseSeconds, ...options }: Options, command: Command): Promise<void> {
-  const [host, output, connection] = [hostOf(command), outputOf(command), await connect(command, 'agent')];
+  const host = hostOf(command);
+  const output = outputOf(command);
+  const connection = await connect(command, 'agent');
   const interrupted = new AbortController();
   const interrupt = (): void => interrupted.abort();
   const signal = AbortSignal.any([interrupted.signal, ...(host.signal ? [host.signal] : [])]);
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   const left = await runBacklog({
-    ...{ ...options, leaseSeconds, words, host, signal },
+    ...options,
+    leaseSeconds,
+    words,
+    host,
+    signal,
     connection: { ...connection, client: createClient({ ...connection, retries: RETRIES }) },
     onLine: (nodeId, line) => output.note(output.paint('dim', `${nodeId} | `), line),
     onIdle: (idle) => output.progress(`Waiting: ${inWords(idle)}`),

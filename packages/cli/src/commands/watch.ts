@@ -31,7 +31,9 @@ function mayPass(error: unknown): boolean {
 }
 
 async function watch({ types, all }: { types?: string; all?: boolean }, command: Command): Promise<void> {
-  const [{ client, project }, output, { signal }] = [await connect(command), outputOf(command), hostOf(command)];
+  const { client, project } = await connect(command);
+  const output = outputOf(command);
+  const { signal } = hostOf(command);
   // No event has this type, so the cursor that comes back is the present.
   let after = all ? undefined : (await client.list_events({ types: 'none' })).nextCursor;
   output.note(`Watching ${project}. Press Ctrl-C to stop.`);

@@ -27,7 +27,8 @@ export function archiveOf(numbered: readonly Record<string, unknown>[]): Archive
     if (n !== place) refuseExport(`item ${place} is missing`);
     return Item.safeParse(item).data ?? refuseExport(`item ${place} is damaged`);
   });
-  const [header, end] = [items[0], items.at(-1)];
+  const header = items[0];
+  const end = items.at(-1);
   if (header?.type !== 'header') refuseExport('it has no header');
   if (end?.type !== 'end') refuseExport('it is cut short');
   return { header, entities: items.filter((item) => item.type === 'entity'), end };

@@ -44,7 +44,8 @@ export async function runAgent({
       'It is run with no shell: give the program, and then its arguments.',
     );
   });
-  const [exited, closed] = [once(child, 'exit'), once(child, 'close')];
+  const exited = once(child, 'exit');
+  const closed = once(child, 'close');
   // An agent need not read its brief.
   child.stdin.on('error', () => undefined).end(input);
 

@@ -24,7 +24,8 @@ export interface Setting {
 /** Starts the command once, and keeps the lease alive while it runs. It is stopped if its session is taken away. */
 async function launch({ connection, host, words, signal, onLine }: Setting, session: Session): Promise<Exit> {
   const { client, url, key, project } = connection;
-  const [sessionId, nodeId] = [session.id, session.nodeId ?? ''];
+  const sessionId = session.id;
+  const nodeId = session.nodeId ?? '';
   const brief = await client.get_session_context({ sessionId, format: 'markdown' });
 
   const lost = new AbortController();

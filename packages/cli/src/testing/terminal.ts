@@ -12,7 +12,8 @@ interface Session {
 
 /** A user with an empty home and folder, who runs `throughline` in this process. */
 export function newUser(environment: NodeJS.ProcessEnv = {}) {
-  const [home, folder] = [temporaryFolder(), temporaryFolder()];
+  const home = temporaryFolder();
+  const folder = temporaryFolder();
 
   function start(words: string[], { input = '', typed, env, cwd = folder }: Session = {}) {
     const seen = { out: '', err: '' };

@@ -56,7 +56,8 @@ export function bearingsOf(findings: readonly Finding[]): z.output<typeof Bearin
       .slice(0, CLAIMS_SHOWN)
       .map((claim) => claim.name),
   }));
-  const [areas, subjects] = [fitting(allAreas.reverse(), NAMES_BYTES), fitting(allSubjects.reverse(), NAMES_BYTES)];
+  const areas = fitting(allAreas.reverse(), NAMES_BYTES);
+  const subjects = fitting(allSubjects.reverse(), NAMES_BYTES);
   const omittedNames = allAreas.length + allSubjects.length - areas.length - subjects.length;
   return { nextAction: nextActionAfter(findings.at(-1)?.phase), areas, subjects, omittedNames };
 }

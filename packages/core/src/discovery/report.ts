@@ -65,7 +65,8 @@ function numbered(kind: Proposal['kind'], proposals: readonly Unnumbered[]): Pro
 
 function driftIn(findings: readonly Finding[], statusOf: (nodeId: string) => Status | undefined): Report['drift'] {
   return groupBy(findings, ({ nodeId, state }) => state && nodeId).flatMap(({ name: nodeId, findings: own }) => {
-    const [planned, best] = [statusOf(nodeId), Math.min(...own.map(tierOf))];
+    const planned = statusOf(nodeId);
+    const best = Math.min(...own.map(tierOf));
     const finding =
       planned && own.find((each) => tierOf(each) === best && each.state && !AGREES[each.state].includes(planned));
     return planned && finding?.state ? [{ nodeId, planned, found: finding.state, findingId: finding.id }] : [];

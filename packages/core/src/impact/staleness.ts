@@ -59,7 +59,8 @@ export function shiftGround(tx: Tx, change: GroundChange, reach: Reach, spared: 
 
 export function decisionShifted(tx: Tx, old: Decision, next: Decision, spared: readonly string[]): void {
   const reach = joined([affectsReach(tx, old.affects), affectsReach(tx, next.affects)]);
-  const [was, now] = [`${old.title}: ${old.choice}`, `${next.title}: ${next.choice}`];
+  const was = `${old.title}: ${old.choice}`;
+  const now = `${next.title}: ${next.choice}`;
   shiftGround(tx, { cause: { kind: 'decision', id: next.id }, was, now }, reach, spared);
 }
 

@@ -6,7 +6,8 @@ type Groups = Map<string, string[]>;
 
 /** The first position in a sorted list at which `isBefore` no longer holds. */
 function boundary(ids: readonly string[], isBefore: (id: string) => boolean): number {
-  let [low, high] = [0, ids.length];
+  let low = 0;
+  let high = ids.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (isBefore(ids[middle] ?? '')) low = middle + 1;

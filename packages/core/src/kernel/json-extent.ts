@@ -12,7 +12,9 @@ const MOST_BRACKETS = 500_000;
 export function excessIn(json: string): string | undefined {
   /** The fields so far of each bracket that is open. */
   const open: number[] = [];
-  let [fields, brackets, isInText] = [0, 0, false];
+  let fields = 0;
+  let brackets = 0;
+  let isInText = false;
   for (let at = 0; at < json.length; at++) {
     const character = json[at];
     if (character === '"') isInText = !isInText;

@@ -31,7 +31,8 @@ export function sliceKeys(state: State, indexes: readonly Index<Kind>[]): Set<st
 export function slicesAlteredBy(state: State, indexes: readonly Index<Kind>[], change: Change): string[] {
   return indexes.flatMap((index) => {
     if (index.kind !== change.kind) return [];
-    const [before, after] = [state.get(change.kind, change.id), change.entity ?? undefined];
+    const before = state.get(change.kind, change.id);
+    const after = change.entity ?? undefined;
     if (keepsPlace(index, before, after)) return [];
     return [before, after].flatMap((entity) => (entity ? index.keys(entity) : []));
   });

@@ -110,7 +110,8 @@ export class Tx extends Look {
   }
 
   #mark(): () => void {
-    const [writes, events] = [this.#writes.length, this.#events.length];
+    const writes = this.#writes.length;
+    const events = this.#events.length;
     return () => {
       for (const { kind, id, before } of this.#writes.splice(writes).reverse()) this.#state.set(kind, id, before);
       this.#events.length = events;

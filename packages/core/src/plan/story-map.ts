@@ -63,7 +63,11 @@ function pagesOf(reader: Reader, level: number): MapPage[] {
   for (const column of nodesAt(reader, level)) {
     const inherited = releaseOf(reader, column);
     const cards = childrenOf(reader, column.id).map(({ id, title, status, priority, assignee, release }) => ({
-      ...{ id, title, status, priority, assignee },
+      id,
+      title,
+      status,
+      priority,
+      assignee,
       release: release ?? inherited,
     }));
     for (let start = 0; start === 0 || start < cards.length; start += CARDS_PER_PAGE) {

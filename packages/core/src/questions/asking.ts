@@ -63,7 +63,10 @@ function optionsOf(tx: Tx, { kind, options = [], multiple }: Asked): Option[] {
   if (sizeOf(options) > OPTIONS_BYTES) refuseField('options', 'are, with their edits, larger than the limit of 300 KB');
   const given: typeof options = kind === 'approval' ? [{ label: 'Approve' }, { label: 'Deny' }] : options;
   const made = given.map(({ label, description = null, recommended = false, edits = [] }, place) => ({
-    ...{ id: OPTION_IDS.charAt(place), label, description, recommended },
+    id: OPTION_IDS.charAt(place),
+    label,
+    description,
+    recommended,
     edits: edits.map((edit, at) => proposeEdit(tx, edit, `options[${place}].edits[${at}]`)),
   }));
   if (!multiple && recommendedIds({ options: made }).length > 1)
@@ -75,20 +78,28 @@ function draftOf(tx: Tx, input: Asked, { sessionId, nodeId }: Origin): Question 
   const { kind, assignee = null, deadlineSeconds } = input;
   const owner = tx.tenant.get('agent', tx.actor.id)?.ownerId;
   const draft: Question = {
-    ...{
-      id: tx.newId('q'),
-      version: tx.version,
-      kind,
-      status: 'open',
-      text: input.text,
-      context: input.context ?? null,
-    },
-    ...{ options: optionsOf(tx, input), multiple: input.multiple ?? false, assignee },
+    id: tx.newId('q'),
+    version: tx.version,
+    kind,
+    status: 'open',
+    text: input.text,
+    context: input.context ?? null,
+    options: optionsOf(tx, input),
+    multiple: input.multiple ?? false,
+    assignee,
     affects: widened(resolveAffects(tx, input.affects), { nodes: nodeId ? [nodeId] : [] }),
-    ...{ askedBy: refOf(tx.actor), askedAt: tx.timestamp, sessionIds: sessionId ? [sessionId] : [] },
-    ...{ decisionId: null, earlierDecisionId: null, replyIds: [], answerId: null, chosenOptionIds: [], closedAt: null },
+    askedBy: refOf(tx.actor),
+    askedAt: tx.timestamp,
+    sessionIds: sessionId ? [sessionId] : [],
+    decisionId: null,
+    earlierDecisionId: null,
+    replyIds: [],
+    answerId: null,
+    chosenOptionIds: [],
+    closedAt: null,
     deadlineAt: deadlineSeconds === undefined ? null : tx.inSeconds(deadlineSeconds),
-    ...{ remindAt: tx.inSeconds(policyOf(tx).remindAfterSeconds), reminders: 0 },
+    remindAt: tx.inSeconds(policyOf(tx).remindAfterSeconds),
+    reminders: 0,
     audience: kind === 'approval' ? { only: 'admins', and: owner ? [tx.actor.id, owner] : [tx.actor.id] } : null,
   };
   if (kind === 'context' && draft.affects.nodes.length === 0)

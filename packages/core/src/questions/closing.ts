@@ -9,7 +9,8 @@ import { aboutQuestion, labelsOf, openQuestionsByTarget, subjectOf } from './que
 
 /** The one way in which a question closes, so that every session and gate that waits on it hears. */
 export function closeQuestion(tx: Tx, question: Question, status: Exclude<Question['status'], 'open'>): Question {
-  const [subject, about] = [subjectOf(question), aboutQuestion(question)];
+  const subject = subjectOf(question);
+  const about = aboutQuestion(question);
   if (status === 'answered') {
     const answer = { chosen: labelsOf(question, question.chosenOptionIds), decisionId: question.decisionId };
     tx.emit(`${subject}.answered`, { ...about, ...answer }, question.audience);

@@ -30,7 +30,8 @@ function settleAssumptions(tx: Tx, question: Question, decision: Decision, spare
     if (!made) continue;
     changeTrail(tx, node.id, ({ assumptions }) => ({ assumptions: assumptions.filter((each) => each !== made) }));
     if (made.assumed === chosen) continue;
-    const [was, now] = [`${question.text} Assumed: ${made.assumed}`, `${question.text} Decided: ${decision.choice}`];
+    const was = `${question.text} Assumed: ${made.assumed}`;
+    const now = `${question.text} Decided: ${decision.choice}`;
     shiftGround(tx, { cause: { kind: 'assumption', id: decision.id }, was, now }, [node.id], spared);
   }
 }

@@ -24,7 +24,8 @@ export type InboxCounts = z.output<typeof InboxCounts>;
 
 /** The tasks that wait on a question, with all the unfinished tasks that wait on those. */
 export function workBehind(look: Look, questionId: string): number {
-  const [stuck, unfinishable] = [new Set(tasksWaitingOn(look, questionId)), new Set<string>()];
+  const stuck = new Set(tasksWaitingOn(look, questionId));
+  const unfinishable = new Set<string>();
   for (const taskId of stuck) {
     for (const { id } of lineOf(look, look.must('node', taskId)).filter((node) => !unfinishable.has(node.id))) {
       unfinishable.add(id);

@@ -102,7 +102,8 @@ async function* versionsOf(
     const own = changesIn(commit, id, [...kinds, 'epitaph']);
     const previous = Math.max(0, ...own.map((change) => change.previous));
     const earlier: Commit | undefined = previous > 0 ? await read(previous) : undefined;
-    const [before, after] = [valueIn(earlier, id, kinds), valueIn(commit, id, kinds)];
+    const before = valueIn(earlier, id, kinds);
+    const after = valueIn(commit, id, kinds);
 
     const [edit] = changesIn(commit, id, [text]);
     const oldText = edit?.entity && edit.previous > 0 ? valueIn(await read(edit.previous), id, [text]) : undefined;

@@ -40,7 +40,8 @@ export function refuseOvergrant(look: Look, before: Principal | null, after: Pri
   const granter = callerOf(look);
   for (const { id } of look.tenant.all('projectEntry')) {
     const was = before ? roleOf(look.tenant, before, id) : 'none';
-    const [now, held] = [roleOf(look.tenant, after, id), roleOf(look.tenant, granter, id)];
+    const now = roleOf(look.tenant, after, id);
+    const held = roleOf(look.tenant, granter, id);
     // An owner can be neither locked out of a project nor kept from mending that.
     if (granter.role === 'owner' || reaches(was, now) || reaches(held, now)) continue;
     refuse('FORBIDDEN', `This would grant the role ${now} in a project where yours is ${held}.`, {

@@ -16,12 +16,10 @@ export function planStep(state, { move, a, b, c }) {
     const ids = [...state.all(kind)].map(({ id }) => id).sort();
     return ids[number % ids.length] ?? 'none';
   };
-  const [nodeId, other, requirementId, releaseId] = [
-    pick('node', a),
-    pick('node', b),
-    pick('requirement', b),
-    pick('release', c),
-  ];
+  const nodeId = pick('node', a);
+  const other = pick('node', b);
+  const requirementId = pick('requirement', b);
+  const releaseId = pick('release', c);
   const parentId = c % 4 === 0 ? null : other;
   const status = ['todo', 'done', 'draft', 'in-progress'][c % 4];
   const tree = [

@@ -116,7 +116,8 @@ export async function pry(shop) {
 /** People do only what their inboxes and lists show them, and agents take what they are given, until all is done. */
 export async function expectFinishable(shop) {
   const { owner, members, people, all, call, live, system } = shop;
-  const [builder, reviewer] = [shop.addAgent(), shop.addMember('admin')];
+  const builder = shop.addAgent();
+  const reviewer = shop.addMember('admin');
   owner.update_project({ policy: { paused: false, reviewers: { qa: [], human: [] } } });
   const unfinished = () => all('node').filter(({ status }) => status !== 'done');
 

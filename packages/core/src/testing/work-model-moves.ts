@@ -113,7 +113,9 @@ export function movesIn(shop) {
     const earlier = pick(all('decision'));
     const affects = sometimes(2, { affects: { nodes: [nodeId()] } });
     call(planner(), 'record_decision', {
-      ...{ title: 'Paper', choice: pick(TOPICS), ...affects },
+      title: 'Paper',
+      choice: pick(TOPICS),
+      ...affects,
       ...(earlier && roll(3) > 0 && { supersedes: earlier.id }),
     });
   }

@@ -71,8 +71,19 @@ export function workshop(dice) {
 
   return {
     ...base,
-    ...{ members, people, agents, relay, everyone, succeeded, story },
-    ...{ roll, pick, all, holds, call, expectDiscreet },
+    members,
+    people,
+    agents,
+    relay,
+    everyone,
+    succeeded,
+    story,
+    roll,
+    pick,
+    all,
+    holds,
+    call,
+    expectDiscreet,
     principalOf: (id) => everyone.find((each) => each.id === id),
     /** The sessions that are live by the clock, whether or not the sweep has run. */
     live() {

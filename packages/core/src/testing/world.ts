@@ -55,9 +55,11 @@ class Book {
  * for every operation, by its name. Every reply and event is checked against its schema.
  */
 export function world(projectFields = {}, { allowPrivateTargets = true } = {}) {
-  const [tenant, project] = [new Book(), new Book()];
+  const tenant = new Book();
+  const project = new Book();
   const clock = { now: Date.parse('2030-01-01T00:00:00Z') };
-  let [draws, projectId] = [0, null];
+  let draws = 0;
+  let projectId = null;
   const hash = (text) => createHash('sha256').update(text).digest('hex');
   const environment = {
     publicUrl: 'https://throughline.example',
@@ -116,7 +118,8 @@ export function world(projectFields = {}, { allowPrivateTargets = true } = {}) {
     ...fields,
     ...Object.fromEntries([...byName.keys()].map((name) => [name, (input, key) => call(who, name, input, key)])),
   });
-  const [operator, system] = [as(OPERATOR), as(SYSTEM)];
+  const operator = as(OPERATOR);
+  const system = as(SYSTEM);
   const first = operator.create_tenant({ name: 'Library', owner: { name: 'Owner', email: 'owner@example.com' } }).owner;
   const owner = as(first.id, first);
   projectId = owner.scaffold_project({ slug: 'lending', name: 'Lending', ...projectFields }).id;

@@ -69,7 +69,8 @@ addEventListener('dragover', (event) => {
   if (dragged && event.target.closest('[data-release]')) event.preventDefault();
 });
 addEventListener('drop', (event) => {
-  const [lane, form] = [event.target.closest('[data-release]'), dragged?.querySelector('form')];
+  const lane = event.target.closest('[data-release]');
+  const form = dragged?.querySelector('form');
   if (!lane || !form || lane.contains(form)) return;
   event.preventDefault();
   form.elements.release.value = lane.dataset.release;

@@ -8,7 +8,8 @@ import type { Page, Visit } from '../visit.ts';
 type Decision = OutputOf<'get_decision'>;
 
 async function logOf(visit: Visit): Promise<{ items: Decision[]; nextCursor: string | null }> {
-  const [q, cursor] = [visit.query('q')?.trim(), visit.query('cursor')];
+  const q = visit.query('q')?.trim();
+  const cursor = visit.query('cursor');
   if (!q) return visit.call('list_decisions', { status: 'all', cursor });
   const { items, nextCursor } = await visit.call('search', { q, cursor, kind: 'decision', limit: 20 });
   return {

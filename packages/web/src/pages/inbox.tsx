@@ -56,7 +56,8 @@ export const inbox: Page = {
     const shownId = visit.query('shown') ?? open?.card.question.id;
     const place = items.findIndex(({ id }) => id === shownId);
     const top = closed ?? open;
-    const [previous, next] = [items[place - 1], items[place + 1]];
+    const previous = items[place - 1];
+    const next = items[place + 1];
     const continuable = closed?.card.waitingSessionIds.length ? closed : open;
     return framed(
       visit,

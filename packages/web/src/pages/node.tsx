@@ -98,7 +98,8 @@ function History({ visit, history }: { visit: Visit; history: OutputOf<'get_hist
 
 export const node: Page = {
   async draw(visit) {
-    const [project, nodeId] = [visit.param('project'), visit.param('nodeId')];
+    const project = visit.param('project');
+    const nodeId = visit.param('nodeId');
     const [context, brief, level, history] = await Promise.all([
       visit.call('get_dev_context', { nodeId }),
       visit.call('get_dev_context', { nodeId, format: 'markdown' }),

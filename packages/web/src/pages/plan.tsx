@@ -85,7 +85,8 @@ export const plan: Page = {
 /** One level, as a page of its own without JavaScript. With it, the tree takes the level out of this page. */
 export const branch: Page = {
   async draw(visit) {
-    const [project, parentId] = [visit.param('project'), visit.query('parentId')];
+    const project = visit.param('project');
+    const parentId = visit.query('parentId');
     const level = await visit.call('list_branch', { parentId, cursor: visit.query('cursor'), limit: NODES_PER_LEVEL });
     return framed(
       visit,

@@ -7,7 +7,8 @@ import type { Page, Visit } from '../visit.ts';
 
 export const question: Page = {
   async draw(visit) {
-    const [project, questionId] = [visit.param('project'), visit.param('questionId')];
+    const project = visit.param('project');
+    const questionId = visit.param('questionId');
     const [card, { previousId, nextId }] = await Promise.all([
       visit.call('get_question_card', { questionId }),
       visit.call('get_question', { questionId }),

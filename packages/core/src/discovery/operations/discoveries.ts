@@ -39,19 +39,15 @@ export const discoverStart = command({
   }),
   rule(tx, { projectName }) {
     const { id } = tx.put('discovery', {
-      ...{
-        id: freeId(tx, projectName),
-        version: tx.version,
-        projectName,
-        startedBy: refOf(tx.actor),
-        startedAt: tx.timestamp,
-      },
-      ...{
-        completedAt: null,
-        findingPrefix: `fnd_${tx.environment.random(12)}`,
-        findingCount: 0,
-        acceptedProposalIds: [],
-      },
+      id: freeId(tx, projectName),
+      version: tx.version,
+      projectName,
+      startedBy: refOf(tx.actor),
+      startedAt: tx.timestamp,
+      completedAt: null,
+      findingPrefix: `fnd_${tx.environment.random(12)}`,
+      findingCount: 0,
+      acceptedProposalIds: [],
     });
     tx.emit('discovery.started', { discoveryId: id, projectName });
     const phases = STEPS.map(({ name, goal, tierOrder }) => ({ name, goal, tierOrder }));

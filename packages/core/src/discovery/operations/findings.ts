@@ -96,8 +96,15 @@ export const discoverFinding = command({
     );
 
     const finding: Finding = {
-      ...{ ...said, id: findingId(discovery, findingCount), version: tx.version, tier: tier ?? null, sourceFiles },
-      ...{ area: area ?? null, subject: subject ?? null, claim: claim ?? null, state: state ?? null },
+      ...said,
+      id: findingId(discovery, findingCount),
+      version: tx.version,
+      tier: tier ?? null,
+      sourceFiles,
+      area: area ?? null,
+      subject: subject ?? null,
+      claim: claim ?? null,
+      state: state ?? null,
       nodeId: nodeId === undefined ? null : requireNode(tx, nodeId).id,
     };
     const faults = faultsIn(finding);

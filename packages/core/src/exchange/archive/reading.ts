@@ -196,7 +196,8 @@ export function takeArchive(tx: Tx, file: string): Taken {
   refuseUnlessEmpty(tx);
 
   const part = takePart(tx, String(progress.parts), lines);
-  const [nextItem, isDone] = [progress.nextItem + lines.length, lines.at(-1)?.type === 'end'];
+  const nextItem = progress.nextItem + lines.length;
+  const isDone = lines.at(-1)?.type === 'end';
   tx.put('archiveImport', { ...progress, nextItem, isDone, parts: progress.parts + 1 });
   if (isDone) {
     const earlier = tx.getMany(

@@ -84,10 +84,8 @@ export function refuseUnlessSound(tx: Tx, details: ReadonlyMap<string, unknown>)
   const nodes = [...tx.all('node')];
   const idsOf = (kind: string): string[] =>
     [...details.keys()].flatMap((key) => (key.startsWith(`${kind}/`) ? key.slice(kind.length + 1) : []));
-  const [trees, discoveries] = [
-    tx.getMany('deletedTree', idsOf('deletedTree')),
-    tx.getMany('discovery', idsOf('discovery')),
-  ];
+  const trees = tx.getMany('deletedTree', idsOf('deletedTree'));
+  const discoveries = tx.getMany('discovery', idsOf('discovery'));
   const everyNode = [...nodes, ...trees.flatMap((tree) => tree.nodes)];
   refuseExcess(tx);
   for (const tree of trees) refuseBrokenTree(tree);

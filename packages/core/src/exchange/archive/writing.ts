@@ -23,7 +23,9 @@ function itemsFor(kind: EntityItem['kind'], entity: { id: string }): EntityItem[
   const json = JSON.stringify(entity);
   if (json.length <= PIECE_CHARACTERS) return [{ type: 'entity', kind, id, entity: { ...entity } }];
   return Array.from({ length: Math.ceil(json.length / PIECE_CHARACTERS) }, (_, place) => ({
-    ...{ type: 'entity', kind: 'piece', id: `${kind}.${id}.${place}` },
+    type: 'entity',
+    kind: 'piece',
+    id: `${kind}.${id}.${place}`,
     entity: { kind, id, place, text: json.slice(place * PIECE_CHARACTERS, (place + 1) * PIECE_CHARACTERS) },
   }));
 }

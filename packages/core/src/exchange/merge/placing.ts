@@ -59,7 +59,8 @@ function heightOf(tx: Tx, nodeId: string): number {
 }
 
 function move(tx: Tx, { nodeId, parentId }: Move, warnings: ImportWarning[]): void {
-  const [node, parent] = [tx.must('node', nodeId), nodeAt(tx, parentId)];
+  const node = tx.must('node', nodeId);
+  const parent = nodeAt(tx, parentId);
   if (parent && lineOf(tx, parent).some(({ id }) => id === nodeId))
     refuse('CYCLE_DETECTED', `${nodeId} cannot go under itself or one of its descendants.`, {
       hint: 'Move the descendant first.',

@@ -6,7 +6,8 @@ const MOST_COLUMNS = 5_000;
 const MOST_ROWS = 2 * limits.nodesPerProject;
 
 function* rowsIn(text: string, delimiter: string): Iterable<{ row: string; cells: number }> {
-  let [start, cells] = [0, 1];
+  let start = 0;
+  let cells = 1;
   /** A quote opens a cell only at its start. Straight after a closing quote, it is a doubled one. */
   let place: 'start' | 'bare' | 'quoted' = 'start';
   for (let at = 0; at < text.length; at++) {
@@ -29,7 +30,8 @@ function* rowsIn(text: string, delimiter: string): Iterable<{ row: string; cells
 
 /** Counts rows and cells before the parser sees them, since it takes seconds over too many of either. */
 export function refuseOversizedTable(text: string, delimiter: string): void {
-  let [rows, records] = [0, 0];
+  let rows = 0;
+  let records = 0;
   let header: string | undefined;
   for (const { row, cells } of rowsIn(text, delimiter)) {
     header ??= row;

@@ -39,7 +39,8 @@ function describer(table: Table): (row: Row) => string {
 
 /** Jira's statuses are each team's own words, which its Status Category explains, and its Resolution says how work ended. */
 function statusWord(table: Table, row: Row): string {
-  const [status, category] = [table.cell(row, 'status'), table.cell(row, 'statusCategory')];
+  const status = table.cell(row, 'status');
+  const category = table.cell(row, 'statusCategory');
   const word = statusIn(status) || !category ? status : category;
   return statusIn(word) === 'done' && statusIn(table.cell(row, 'resolution')) === 'cancelled' ? 'cancelled' : word;
 }
@@ -99,7 +100,8 @@ export function readCsv(text: string, reading: Reading): Backlog {
   const describe = describer(table);
 
   const records = rowsOfWork(table, warnings).map((row) => {
-    const [title, description] = [table.cell(row, 'title'), describe(row)];
+    const title = table.cell(row, 'title');
+    const description = describe(row);
     const [parent = null] = table.cells(row, 'parent');
     const externalId = giveId(table.cell(row, 'id') || idFromTitle(reading, parent, title || description));
     if (row.cells.slice(table.headers.length).some(Boolean)) {

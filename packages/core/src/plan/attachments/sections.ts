@@ -83,7 +83,9 @@ export function requireSection(content: string, name: string): Section {
 
 /** Adds only the line ends that keep the new body from running into the headings around it. */
 export function withBody(content: string, { start, end }: Section, body: string): string {
-  const [before, old, after] = [content.slice(0, start), content.slice(start, end), content.slice(end)];
+  const before = content.slice(0, start);
+  const old = content.slice(start, end);
+  const after = content.slice(end);
   const newline = /\r\n?|\n/.exec(content)?.[0] ?? '\n';
   const gap = /^[\r\n]|^$/.test(body) ? '' : (/^[\r\n]*/.exec(old)?.[0] ?? '');
   if ([gap + body, gap + body + newline].includes(old) && body !== '') return content;

@@ -35,7 +35,8 @@ function plant(tx: Tx, tree: Branch[], top: Node | null): Planted[] {
         ...guardStatus(tx, blank, branch.status ?? 'todo'),
       };
       const node = putDescribed(tx, patched(blank, fields), branch.description ?? '');
-      const [path, wbs] = [`${list}[${place}]`, wbsPrefix + childIds(tx, node.parentId).length];
+      const path = `${list}[${place}]`;
+      const wbs = wbsPrefix + childIds(tx, node.parentId).length;
       planted.push({ branch, path, id: node.id, wbs });
       plantUnder(node, branch.children ?? [], `${path}.children`, `${wbs}.`);
       if (branch.children && !branch.status) rollUpChildren(tx, node.id, { alone: true });

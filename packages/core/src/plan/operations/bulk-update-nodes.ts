@@ -14,7 +14,8 @@ const Update = z.strictObject({ id: Reference, fields: NodeFields });
 type Update = z.output<typeof Update>;
 
 function applyAll(tx: Tx, updates: readonly Update[], checkCycles: 'each' | 'once'): BatchResult {
-  const [changed, relinked] = [new Set<string>(), new Set<string>()];
+  const changed = new Set<string>();
+  const relinked = new Set<string>();
   const result = eachOnItsOwn(tx, updates, ({ id, fields }) => {
     const node = requireNode(tx, id);
     const names = editNode(tx, node, fields);

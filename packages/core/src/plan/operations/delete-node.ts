@@ -42,7 +42,8 @@ export const deleteNode = command({
     for (const requirement of requirements) refuseFixed(tx, requirement);
 
     const level = levelOf(tx, root);
-    const [nodeIds, requirementIds] = [nodes.map(({ id }) => id), requirements.map(({ id }) => id)];
+    const nodeIds = nodes.map(({ id }) => id);
+    const requirementIds = requirements.map(({ id }) => id);
     const gone = new Set([...nodeIds, ...requirementIds]);
     detachSessions(tx, gone);
     withdrawContextRequests(tx, gone);

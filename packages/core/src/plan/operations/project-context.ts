@@ -67,8 +67,12 @@ export const getProjectContext = query({
       .filter((each) => each.principalId === look.actor.id && isLive(asOfNow(look, each)));
     const questions = look.find(openQuestions, WHOLE).filter(({ audience }) => look.maySee(audience));
     return {
-      ...{ slug, name: clipped(name, 120), levels: levels.map((level) => clipped(level, 50)) },
-      ...{ gates: policy.gates, paused: policy.paused, progress },
+      slug,
+      name: clipped(name, 120),
+      levels: levels.map((level) => clipped(level, 50)),
+      gates: policy.gates,
+      paused: policy.paused,
+      progress,
       topNodes: first(childrenOf(look, null), BYTES.topNodes, ({ id, title, status }) => ({
         id,
         title: clipped(title, 100),

@@ -61,7 +61,8 @@ export const scaffoldProject = command({
       refuse('PROJECT_EXISTS', `The slug "${slug}" is taken.`, { hint: 'Choose another, or work in that project.' });
     refuseAbove(tx.count(projects, WHOLE) + 1, MOST_PROJECTS, 'projects in a tenant', 'Delete one first.');
 
-    const [id, createdAt] = [tx.newId('prj'), tx.timestamp];
+    const id = tx.newId('prj');
+    const createdAt = tx.timestamp;
     tx.put('projectEntry', { id, version: tx.version, slug, createdAt, createdBy: refOf(tx.actor), seed });
     tx.emit('project.scaffolded', { slug });
     // Its version is counted in its own journal, where it will be the first commit.

@@ -28,11 +28,17 @@ export const getTraceability = query({
     const brief = ({ id, title, status }: Node): z.output<typeof Traced> => ({ id, title, status });
     function present(requirement: Requirement): z.output<typeof Row> {
       const { id, type, title, status } = requirement;
-      const [traced, requiring] = [look.getMany('node', requirement.tracesTo), look.find(nodesByRequired, id)];
+      const traced = look.getMany('node', requirement.tracesTo);
+      const requiring = look.find(nodesByRequired, id);
       const progress = [...traced, ...requiring].every((node) => node.status === 'done') ? 'done' : 'planned';
       return {
-        ...{ id, type, title, status, tracesTo: traced.map(brief) },
-        ...{ requiredBy: requiring.slice(0, MOST_NODES).map(brief), requiredByTotal: requiring.length },
+        id,
+        type,
+        title,
+        status,
+        tracesTo: traced.map(brief),
+        requiredBy: requiring.slice(0, MOST_NODES).map(brief),
+        requiredByTotal: requiring.length,
         coverage: isCovered(look, requirement) ? progress : 'uncovered',
       };
     }

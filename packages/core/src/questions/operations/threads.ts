@@ -70,7 +70,12 @@ export const reopenQuestion = command({
     tx.emit('question.reopened', aboutQuestion(closed));
     const question = putOpen(tx, {
       ...closed,
-      ...{ status: 'open', answerId: null, chosenOptionIds: [], closedAt: null, deadlineAt: null, reminders: 0 },
+      status: 'open',
+      answerId: null,
+      chosenOptionIds: [],
+      closedAt: null,
+      deadlineAt: null,
+      reminders: 0,
       remindAt: tx.inSeconds(policyOf(tx).remindAfterSeconds),
       earlierDecisionId: closed.status === 'answered' ? closed.decisionId : closed.earlierDecisionId,
       affects: {

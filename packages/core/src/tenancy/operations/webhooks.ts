@@ -77,8 +77,16 @@ export const createWebhook = command({
   rule(tx, settings) {
     refuseAbove(tx.count(webhooks, WHOLE) + 1, MOST_WEBHOOKS, 'webhooks in a tenant', 'Delete one first.');
     const blank: Webhook = {
-      ...{ id: tx.newId('wh'), version: tx.version, url: settings.url, events: null, projectIds: null },
-      ...{ format: 'event', disabled: false, secretSeed: tx.newId('seed'), oldSecret: null, createdAt: tx.timestamp },
+      id: tx.newId('wh'),
+      version: tx.version,
+      url: settings.url,
+      events: null,
+      projectIds: null,
+      format: 'event',
+      disabled: false,
+      secretSeed: tx.newId('seed'),
+      oldSecret: null,
+      createdAt: tx.timestamp,
     };
     tx.emit('webhook.created', { webhookId: blank.id });
     return withSecret(tx, configured(tx, blank, settings));

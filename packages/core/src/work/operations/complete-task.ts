@@ -41,7 +41,8 @@ export const completeTask = command({
       changeTrail(tx, nodeId, ({ workerIds }) => ({
         submission: { summary, links, ...signature(tx) },
         workerIds: distinct([...workerIds, tx.actor.id]),
-        ...{ blockedReason: null, changes: [] },
+        blockedReason: null,
+        changes: [],
       }));
       tx.emit('task.completed', { nodeId, title: tx.must('node', nodeId).title, sessionId });
       cascade = advanceTo(tx, nodeId, policyOf(tx).gates[0]);
