@@ -86,8 +86,9 @@ function bodyOf(
   { operation, usesQuery, fields }: Endpoint,
   components: Components,
 ): Pick<OperationEntry, 'requestBody'> {
-  if (operation.fileField)
+  if (operation.fileField) {
     return { requestBody: { required: true, content: components.json(z.string(), 'input', 'text/plain') } };
+  }
   if (usesQuery || fields.size === 0) return {};
   const content = components.json(z.strictObject(Object.fromEntries(fields)), 'input');
   return { requestBody: { required: [...fields.values()].some(isRequired), content } };

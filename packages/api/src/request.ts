@@ -40,8 +40,9 @@ async function readBody(request: HonoRequest, { method, operation }: Endpoint): 
   const excess = excessIn(text);
   if (excess) throw new RangeError(`The body ${excess}.`);
   const body: unknown = JSON.parse(text);
-  if (typeof body !== 'object' || body === null || Array.isArray(body))
+  if (typeof body !== 'object' || body === null || Array.isArray(body)) {
     throw new SyntaxError('it must be one {object}');
+  }
   return { ...body };
 }
 
@@ -63,8 +64,9 @@ async function readFields(request: HonoRequest, endpoint: Endpoint): Promise<Rec
     .filter((name) => name !== 'project')
     .map((name) => [name, request.param(name)] as const);
   for (const [name, value] of path) {
-    if (name in sent && sent[name] !== value)
+    if (name in sent && sent[name] !== value) {
       faults.push({ path: name, message: `is given by the path, as ${quoted(value ?? '')}` });
+    }
   }
   return { input: { ...sent, ...Object.fromEntries(path) }, faults };
 }

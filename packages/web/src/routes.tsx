@@ -100,8 +100,9 @@ function explain(error: Error, context: Context): Response | Promise<Response> {
       : error;
   if (!(refusal instanceof Refusal)) throw error;
   const { path } = context.req;
-  if (refusal.code === 'UNAUTHENTICATED' && !path.startsWith(paths.card('')))
+  if (refusal.code === 'UNAUTHENTICATED' && !path.startsWith(paths.card(''))) {
     return context.redirect(`${paths.signIn}?next=${encodeURIComponent(path)}`, 303);
+  }
   const problem = problemOf(
     refusal.code === 'UNAUTHENTICATED'
       ? new Refusal(refusal.code, 'This link no longer works.', { hint: 'Sign in to answer.' })
@@ -122,8 +123,9 @@ export function createPages(instance: Instance): Hono {
   const publicOrigin = new URL(instance.deployment.publicUrl).origin;
   app.use(headers, csrf({ origin: (origin, { req }) => [publicOrigin, new URL(req.url).origin].includes(origin) }));
   app.get('/app/assets/:file', (context) => serveAsset(context.req.param('file')));
-  for (const [path, page] of Object.entries(PAGES))
+  for (const [path, page] of Object.entries(PAGES)) {
     app.on(['GET', 'POST'], path, (context) => serve(instance, page, context));
+  }
   app.notFound(() => refuse('ROUTE_NOT_FOUND', 'There is no such page.'));
   app.onError(explain);
   return app;

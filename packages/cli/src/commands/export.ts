@@ -27,7 +27,9 @@ async function exportProject(named: string | undefined, _flags: object, command:
   if (/\.(jsonl|ndjson|json)$/i.test(path)) {
     const lines = items.map((item) => `${JSON.stringify(item)}\n`);
     await replaceFile(path, lines);
-  } else await writeArchiveFolder(path, archiveOf(items));
+  } else {
+    await writeArchiveFolder(path, archiveOf(items));
+  }
   result({ project, path, items: items.length }, () =>
     line(`Exported ${project} to ${named}: ${counted(items.length, 'item')}.`),
   );

@@ -29,8 +29,9 @@ async function importPlan(path: string, { under, format, tag, dryRun }: Flags, c
   output.progress(`Reading ${path}…`);
   const source =
     path === '-' ? sourceOf(decoded(await buffer(stdin), 'The input')) : await readSource(resolve(cwd, path));
-  if ('archive' in source && (under ?? tag))
+  if ('archive' in source && (under ?? tag)) {
     throw new Failure('An export is a whole project: it takes no --under or --tag.');
+  }
   if ('file' in source && Buffer.byteLength(source.file) > limits.bodyBytes) {
     throw new Failure(`${path} is larger than the limit of 5 MB.`, 'Split it, and import each part.');
   }

@@ -46,7 +46,9 @@ async function inbox(_flags: object, command: Command): Promise<void> {
       ]);
       table(['ID', 'PROJECT', 'BLOCKS', 'QUESTION'], rows);
       line(`\n${counted(items.length, 'question')} to answer: throughline answer`);
-    } else if (chores.length === 0) line('Nothing waits for you.');
+    } else if (chores.length === 0) {
+      line('Nothing waits for you.');
+    }
     for (const chore of chores) line(chore);
   });
 }

@@ -15,8 +15,9 @@ async function wholeMap(client: Client, backboneLevel: number | undefined): Prom
     const page = await client.get_usm_view({ backboneLevel, cursor: whole.nextCursor });
     whole.columns.push(...page.columns);
     whole.unplanned.cells.push(...page.unplanned.cells);
-    for (const { release, cells } of page.lanes)
+    for (const { release, cells } of page.lanes) {
       whole.lanes.find((lane) => lane.release === release)?.cells.push(...cells);
+    }
     whole.nextCursor = page.nextCursor;
   }
   return whole;

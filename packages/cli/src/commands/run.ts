@@ -61,8 +61,9 @@ async function run(words: string[], { lease: leaseSeconds, ...options }: Options
     },
   }).finally(() => process.off('SIGINT', interrupt).off('SIGTERM', interrupt));
 
-  if (signal.aborted)
+  if (signal.aborted) {
     throw new Failure('Stopped. The tasks that were being worked on are released.', undefined, EXIT.interrupted);
+  }
   if (left && left.reason !== 'all_done') {
     throw new Failure(
       `Nothing more is ready. What is left waits on: ${inWords(left)}.`,

@@ -59,8 +59,9 @@ export async function writeArchiveFolder(folder: string, archive: Archive): Prom
   const earlier = new Map<string, string>();
   for (const path of [HEADER, END, ...(await yamlFilesBelow(folder))]) {
     const text = await readIfThere(join(folder, path));
-    if (text?.startsWith(MARK)) earlier.set(path, text);
-    else if (text !== undefined && files.has(path)) {
+    if (text?.startsWith(MARK)) {
+      earlier.set(path, text);
+    } else if (text !== undefined && files.has(path)) {
       throw new Failure(`${join(folder, path)} is in the way, and no export wrote it.`, 'Choose another folder.');
     }
   }

@@ -48,8 +48,9 @@ class Runner {
       // Never aborted: a claim whose reply nobody read would hold its task for a whole lease.
       const claim = await connection.client.claim_next_task({ gate, leaseSeconds, wait });
       wait = claim.task ? 0 : WAIT_SECONDS;
-      if (claim.task) await this.#take(claim);
-      else {
+      if (claim.task) {
+        await this.#take(claim);
+      } else {
         this.#lastIdle = claim;
         if (!mayFreeUp(claim)) return;
         onIdle(claim);

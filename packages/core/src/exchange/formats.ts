@@ -52,7 +52,8 @@ export function recognise(file: string): BacklogFormat {
 
 export function readBacklog(format: BacklogFormat, file: string, reading: Reading): Backlog {
   refuseNonText(file);
-  if (reading.tag !== undefined && format !== 'taskmaster')
+  if (reading.tag !== undefined && format !== 'taskmaster') {
     refuseFile(`Only a Task Master file has tags, and this one is read as ${format}.`, 'Leave `tag` out.');
+  }
   return READERS[format](file.replace(/^\uFEFF/, ''), reading);
 }

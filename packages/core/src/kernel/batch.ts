@@ -16,9 +16,11 @@ export function eachOnItsOwn<Entry extends { id: string }>(
   const result: BatchResult = { successful: [], failed: [] };
   for (const entry of entries) {
     const refusal = tx.attempt(() => apply(entry));
-    if (refusal)
+    if (refusal) {
       result.failed.push({ id: entry.id, code: refusal.code, detail: refusal.detail, hint: refusal.remedy.hint });
-    else result.successful.push(entry.id);
+    } else {
+      result.successful.push(entry.id);
+    }
   }
   return result;
 }

@@ -9,8 +9,9 @@ export function untilFaultsAbound(schema: z.ZodType): (item: unknown) => boolean
   let faults = 0;
   return (item) => {
     if (faults > MOST_FAULTS_LISTED) return false;
-    for (const issue of schema.safeParse(item).error?.issues ?? [])
+    for (const issue of schema.safeParse(item).error?.issues ?? []) {
       faults += issue.code === 'unrecognized_keys' ? issue.keys.length : 1;
+    }
     return true;
   };
 }

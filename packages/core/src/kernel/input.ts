@@ -36,8 +36,9 @@ export function fieldsOf(operation: Operation): z.ZodObject {
 /** Refuses with every fault at once, those that the door found included. */
 export function parseInput<Input>(operation: Operation<Input>, received: Received): Parsed<Input> {
   const { input: sent, faults: doorFaults = [], isUnreadable } = received;
-  if (isUnreadable && operation.fileField)
+  if (isUnreadable && operation.fileField) {
     refuse('IMPORT_FAILED', 'The file is not UTF-8 text.', { hint: 'Save it as UTF-8, and a workbook as CSV.' });
+  }
   if (isUnreadable) refuseInput(doorFaults);
   if (nestsDeeperThan(MOST_NESTING, sent)) {
     refuseInput([{ path: '', message: `The body nests deeper than the limit of ${MOST_NESTING} brackets.` }]);

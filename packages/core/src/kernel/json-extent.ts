@@ -17,17 +17,20 @@ export function excessIn(json: string): string | undefined {
   let isInText = false;
   for (let at = 0; at < json.length; at++) {
     const character = json[at];
-    if (character === '"') isInText = !isInText;
-    else if (isInText) {
+    if (character === '"') {
+      isInText = !isInText;
+    } else if (isInText) {
       if (character === '\\') at++;
     } else if (character === '{' || character === '[') {
       open.push(fields);
       if (open.length > MOST_NESTING) return `nests deeper than the limit of ${MOST_NESTING} brackets`;
       if (++brackets > MOST_BRACKETS) return `has more than the limit of ${inDigits(MOST_BRACKETS)} objects and lists`;
       fields = 0;
-    } else if (character === '}' || character === ']') fields = open.pop() ?? 0;
-    else if (character === ':' && open.length > 0 && ++fields > MOST_ENTRIES_OF_OBJECT)
+    } else if (character === '}' || character === ']') {
+      fields = open.pop() ?? 0;
+    } else if (character === ':' && open.length > 0 && ++fields > MOST_ENTRIES_OF_OBJECT) {
       return `has an object with more than the limit of ${inDigits(MOST_ENTRIES_OF_OBJECT)} fields`;
+    }
   }
   return undefined;
 }

@@ -9,8 +9,9 @@ import { HUMAN_GATE, reviewersOf } from '../work/gates.ts';
 
 /** The open question that an event calls a person to: that of a pause, a parked gate or a reminder. */
 export function questionCalledTo(look: Look, { type, data }: PublicEvent): Question | undefined {
-  if (type === 'session.waiting')
+  if (type === 'session.waiting') {
     return look.getMany('question', look.get('session', String(data.sessionId))?.waitingOn ?? [])[0];
+  }
   const isCall = type === 'gate.changed' || type.endsWith('.reminded');
   return isCall && typeof data.questionId === 'string' ? look.get('question', data.questionId) : undefined;
 }
@@ -35,8 +36,9 @@ export function recipientsOf(look: Look, event: PublicEvent): string[] {
   if (type === 'tenant.requested') return ['owner'];
   if (type === 'member.invited' || type === 'member.sign_in_requested') return [String(data.memberId)];
   if (type === 'webhook.disabled') return membersWith(look, 'admin');
-  if (type === 'task.blocked' || type === 'impact.detected')
+  if (type === 'task.blocked' || type === 'impact.detected') {
     return firstToTell(look, policyOf(look).answerers, actor.id);
+  }
   if (type === 'gate.changed' && data.gate === HUMAN_GATE && data.state === 'awaiting') {
     return firstToTell(look, reviewersOf(look, HUMAN_GATE), actor.id);
   }

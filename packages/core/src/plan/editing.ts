@@ -26,7 +26,9 @@ export function editNode(tx: Tx, before: Node, fields: NodeFields): string[] {
   if (isRedescribed) {
     putDescribed(tx, after, description);
     closeContextRequests(tx, before.id);
-  } else if (changed.length > 0) tx.put('node', after);
+  } else if (changed.length > 0) {
+    tx.put('node', after);
+  }
   if (after.status !== before.status) rollUp(tx, before.parentId);
   return changed;
 }

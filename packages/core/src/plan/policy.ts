@@ -40,8 +40,9 @@ export const PolicyChange = z
     answerers: list(Reference, MOST_NAMED),
     reviewers: z.preprocess(
       (byGate, context) => {
-        if (byGate instanceof Object && Object.keys(byGate).length > MOST_NAMED)
+        if (byGate instanceof Object && Object.keys(byGate).length > MOST_NAMED) {
           context.addIssue(`has more than the limit of ${MOST_NAMED} gates`);
+        }
         return byGate;
       },
       z.record(GateName, list(Reference, MOST_NAMED)),

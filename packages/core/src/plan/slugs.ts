@@ -1,4 +1,5 @@
 const MOST_CHARACTERS = 48;
+
 export function slugWords(title: string): string {
   const words = title
     .normalize('NFC')

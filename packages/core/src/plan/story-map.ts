@@ -95,7 +95,9 @@ export function storyMapPieces(reader: Reader, level?: number): Map<string, Piec
       lane.total++;
       if (status === 'done') lane.done++;
       if (status === 'in-progress') lane.inProgress++;
-    } else unplanned++;
+    } else {
+      unplanned++;
+    }
   }
   const lanes = [...stats].map(([release, each]) => ({ release, stats: each }));
   return new Map<string, Piece>([

@@ -58,8 +58,9 @@ interface Origin {
 }
 
 function optionsOf(tx: Tx, { kind, options = [], multiple }: Asked): Option[] {
-  if (kind !== 'question' && (options.length > 0 || multiple))
+  if (kind !== 'question' && (options.length > 0 || multiple)) {
     refuseField('options', `are not taken with the kind \`${kind}\``);
+  }
   if (sizeOf(options) > OPTIONS_BYTES) refuseField('options', 'are, with their edits, larger than the limit of 300 KB');
   const given: typeof options = kind === 'approval' ? [{ label: 'Approve' }, { label: 'Deny' }] : options;
   const made = given.map(({ label, description = null, recommended = false, edits = [] }, place) => ({
@@ -69,8 +70,9 @@ function optionsOf(tx: Tx, { kind, options = [], multiple }: Asked): Option[] {
     recommended,
     edits: edits.map((edit, at) => proposeEdit(tx, edit, `options[${place}].edits[${at}]`)),
   }));
-  if (!multiple && recommendedIds({ options: made }).length > 1)
+  if (!multiple && recommendedIds({ options: made }).length > 1) {
     refuseField('options', 'can have several recommended only with `multiple`');
+  }
   return made;
 }
 
@@ -102,11 +104,13 @@ function draftOf(tx: Tx, input: Asked, { sessionId, nodeId }: Origin): Question 
     reminders: 0,
     audience: kind === 'approval' ? { only: 'admins', and: owner ? [tx.actor.id, owner] : [tx.actor.id] } : null,
   };
-  if (kind === 'context' && draft.affects.nodes.length === 0)
+  if (kind === 'context' && draft.affects.nodes.length === 0) {
     refuseField('affects.nodes', 'must name the node whose description is wanted');
+  }
   refuseStrangers(tx, assignee ? [assignee] : [], 'member');
-  if (assignee && !mayAnswer(tx, assignee, draft))
+  if (assignee && !mayAnswer(tx, assignee, draft)) {
     refuseField('assignee', 'may not answer this: choose another member, or none');
+  }
   return draft;
 }
 

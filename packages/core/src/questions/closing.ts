@@ -14,7 +14,9 @@ export function closeQuestion(tx: Tx, question: Question, status: Exclude<Questi
   if (status === 'answered') {
     const answer = { chosen: labelsOf(question, question.chosenOptionIds), decisionId: question.decisionId };
     tx.emit(`${subject}.answered`, { ...about, ...answer }, question.audience);
-  } else tx.emit(`${subject}.${status}`, about, question.audience);
+  } else {
+    tx.emit(`${subject}.${status}`, about, question.audience);
+  }
 
   tx.delete('question', question.id);
   const closed = tx.put('closedQuestion', { ...question, status, closedAt: tx.timestamp, remindAt: null });
@@ -43,15 +45,17 @@ export function closeContextRequests(tx: Tx, nodeId: string): void {
 /** Nobody can edit the description of a node that is gone. */
 export function withdrawContextRequests(tx: Tx, gone: ReadonlySet<string>): void {
   for (const nodeId of gone) {
-    for (const question of contextRequestsOn(tx, nodeId))
+    for (const question of contextRequestsOn(tx, nodeId)) {
       if (question.affects.nodes.every((id) => gone.has(id))) withdraw(tx, question);
+    }
   }
 }
 
 /** Ends a session. Its questions outlive it, but an approval was for that run alone. */
 export function closeSession(tx: Tx, session: Session, state: 'completed' | 'released' | 'cancelled'): Session {
   const ended = endSession(tx, session, state);
-  for (const question of tx.getMany('question', session.questionIds))
+  for (const question of tx.getMany('question', session.questionIds)) {
     if (question.kind === 'approval') withdraw(tx, question);
+  }
   return ended;
 }

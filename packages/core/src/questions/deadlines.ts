@@ -16,7 +16,9 @@ function meetDeadline(tx: Tx, question: Question): void {
       withAnswer(tx, question, { optionIds: [DENY], text: 'Denied, since nobody answered by the deadline.' }),
       'answered',
     );
-  } else tx.put('question', { ...question, deadlineAt: null });
+  } else {
+    tx.put('question', { ...question, deadlineAt: null });
+  }
   for (const session of tx.find(sessionsByAwaited, question.id)) if (hasRights(tx, session)) resume(tx, session);
 }
 

@@ -40,7 +40,9 @@ export function proposeEdit(
     edit = { requirementId, fields, baseVersion: 0 };
   } else if (nodeId && description !== undefined && !requirementId && !fields) {
     edit = { nodeId: requireNode(reader, nodeId).id, description, baseVersion: 0 };
-  } else refuseField(path, 'must be {requirementId, fields} or {nodeId, description}');
+  } else {
+    refuseField(path, 'must be {requirementId, fields} or {nodeId, description}');
+  }
   return { ...edit, baseVersion: versionOfTarget(reader, edit) ?? 0 };
 }
 

@@ -97,8 +97,9 @@ async function* versionsOf(
   read: (sequence: number) => Promise<Commit>,
 ): AsyncIterable<Version | 'imported'> {
   for (let commit: Commit | undefined = await read(version); commit; ) {
-    if (commit.changes.some(({ kind }) => kind === 'archiveImport') && !kinds.includes('project'))
+    if (commit.changes.some(({ kind }) => kind === 'archiveImport') && !kinds.includes('project')) {
       return yield 'imported';
+    }
     const own = changesIn(commit, id, [...kinds, 'epitaph']);
     const previous = Math.max(0, ...own.map((change) => change.previous));
     const earlier: Commit | undefined = previous > 0 ? await read(previous) : undefined;
@@ -138,8 +139,9 @@ export async function* historyOf(
   for (; ; stretch++) {
     const imported = await sources.read((look) => look.get('importedHistory', stretchId(id, stretch)));
     if (!imported) return;
-    for (const [place, version] of [...imported.versions.entries()].slice(skip))
+    for (const [place, version] of [...imported.versions.entries()].slice(skip)) {
       yield { version, position: `${stretch}.${place}` };
+    }
     skip = 0;
   }
 }

@@ -48,8 +48,9 @@ export function identifyByPass(tenant: Reader, { memberId, keyId }: Pass, now: n
 }
 
 export function refuseSuspended(tenant: Reader, tenantId: string): void {
-  if (tenant.get('tenant', tenantId)?.suspended)
+  if (tenant.get('tenant', tenantId)?.suspended) {
     refuse('FORBIDDEN', 'This tenant is suspended.', { hint: 'Ask the operator of the service.' });
+  }
 }
 
 export function identify(tenant: Reader, keyHash: string, now: number): Identity {

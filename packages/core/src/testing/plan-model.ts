@@ -72,8 +72,9 @@ function expectWorkable(nodes) {
     !node || (node.dependsOn.every((id) => finished.has(id)) && mayStart(byId.get(node.parentId)));
   const mayFinish = (node) =>
     mayStart(node) && nodes.every((child) => child.parentId !== node.id || finished.has(child.id));
-  for (let next = []; next; next = nodes.find((node) => !finished.has(node.id) && mayFinish(node)))
+  for (let next = []; next; next = nodes.find((node) => !finished.has(node.id) && mayFinish(node))) {
     if (next.id) finished.add(next.id);
+  }
   expect(finished.size).toBe(nodes.length);
 }
 

@@ -31,13 +31,15 @@ async function expectWaysOut(shop) {
     ({ state, waitingOn }) => state === 'waiting' && !waitingOn.some((id) => closable.has(id)),
   );
   expect(inboxes.at(-1).counts.continuable).toBe(stranded.length);
-  for (const { id, gate } of all('node'))
+  for (const { id, gate } of all('node')) {
     if (gate?.state === 'parked') expect(closable, `${id} is parked on`).toContain(gate.questionId);
+  }
 
   // Where review is independent, those who built a task may be all who are named to judge it. That is the policy's doing.
   const atHumanGate = all('node').filter(({ gate }) => gate?.name === 'human' && gate.state === 'awaiting');
-  if (!all('project')[0].policy.independentReview)
+  if (!all('project')[0].policy.independentReview) {
     expect(Math.max(...inboxes.map(({ counts }) => counts.humanGate)), 'at the gate human').toBe(atHumanGate.length);
+  }
 }
 
 function expectAnswersInPlace({ all }) {
@@ -128,15 +130,18 @@ export async function expectFinishable(shop) {
         else person.dismiss_question({ questionId });
       }
     }
-    for (const { id: sessionId } of owner.list_sessions({ state: 'waiting' }).items)
+    for (const { id: sessionId } of owner.list_sessions({ state: 'waiting' }).items) {
       if (!call(owner, 'continue_session', { sessionId })) members.admin.cancel_session({ sessionId });
+    }
     shop.pass(2000);
     system.run_due();
     for (const { id: nodeId, status } of all('node')) if (status === 'blocked') call(owner, 'unblock_task', { nodeId });
-    for (let claim = builder.claim_next_task(); claim.task; claim = builder.claim_next_task())
+    for (let claim = builder.claim_next_task(); claim.task; claim = builder.claim_next_task()) {
       builder.complete_task({ sessionId: claim.session.id, summary: 'Built.' });
-    for (const { id: nodeId, gate } of all('node'))
+    }
+    for (const { id: nodeId, gate } of all('node')) {
       if (gate) reviewer.submit_verdict({ nodeId, gate: gate.name, verdict: 'approved', summary: 'Good.' });
+    }
   }
   expect([unfinished(), live(), all('question')]).toEqual([[], [], []]);
   expect(builder.get_next_task()).toMatchObject({ task: null, reason: 'all_done' });

@@ -101,8 +101,9 @@ export function world(projectFields = {}, { allowPrivateTargets = true } = {}) {
     };
     const read = (rule) => book.satisfy(() => rule(new Look(book.state, occasion)));
     if (operation.type === 'query') return checked(read((look) => operation.rule(look, parsed.input)));
-    if (operation.type === 'command')
+    if (operation.type === 'command') {
       return checked(book.write(occasion, (tx) => perform(tx, operation, { ...parsed, idempotencyKey })).body);
+    }
     const sources = {
       occasion,
       read: async (rule) => read(rule),

@@ -45,8 +45,9 @@ export function barToJudging(look: Look, gate: string, task?: Node): string | nu
   const reviewers = reviewersOf(look, gate);
   const bar = barByRights(actor, gate);
   if (bar) return bar;
-  if (reviewers.length > 0 && !reviewers.includes(actor.id))
+  if (reviewers.length > 0 && !reviewers.includes(actor.id)) {
     return `The gate ${gate} is judged by ${reviewers.join(', ')}.`;
+  }
   const isOwnWork = task && policyOf(look).independentReview && trailOf(look, task).workerIds.includes(actor.id);
   return isOwnWork ? 'Review here is independent, and you did this work.' : null;
 }

@@ -23,13 +23,15 @@ const OPENINGS: Record<ResumeView['reason'], string> = {
 };
 
 function outcomeOf({ kind, isAnswered, chosen, text, assumed }: Thread): string[] {
-  if (kind === 'context')
+  if (kind === 'context') {
     return [isAnswered ? 'The description was edited: read it again.' : 'The description was not edited.'];
-  if (isAnswered)
+  }
+  if (isAnswered) {
     return [
       ...(chosen.length > 0 ? ['Chosen:', fenced(chosen.join('\n'))] : []),
       ...(text ? ['Answer:', fenced(text)] : []),
     ];
+  }
   if (kind === 'approval') return ['Not approved: take it as denied, and do not do it.'];
   return assumed === null
     ? ['Not answered: make the most reasonable assumption.']

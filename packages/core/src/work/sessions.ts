@@ -34,8 +34,9 @@ export function holderOf(look: Look, nodeId: string): Session | undefined {
 
 export function requireSession(look: Look, id: string): Session {
   const session = look.get('session', id) ?? look.get('endedSession', id);
-  if (!session)
+  if (!session) {
     refuse('SESSION_NOT_FOUND', `There is no session ${quoted(id)}.`, { hint: 'list_sessions gives their ids.' });
+  }
   return asOfNow(look, session);
 }
 

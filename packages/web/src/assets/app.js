@@ -30,8 +30,9 @@ setInterval(() => refresh().catch(() => {}), LIVE_MS);
 addEventListener('keydown', (event) => {
   const { key, target, metaKey, ctrlKey, altKey } = event;
   if (key === 'Enter' && (metaKey || ctrlKey)) target.form?.requestSubmit(target.form.querySelector('button'));
-  if (metaKey || ctrlKey || altKey || target.matches('textarea, select, input:not([type=radio], [type=checkbox])'))
+  if (metaKey || ctrlKey || altKey || target.matches('textarea, select, input:not([type=radio], [type=checkbox])')) {
     return;
+  }
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!control) return;
   event.preventDefault();
@@ -42,8 +43,9 @@ addEventListener('keydown', (event) => {
 async function openBranch(link) {
   const item = link.closest('li');
   const shown = item.querySelector(':scope > .tree');
-  if (shown) shown.remove();
-  else {
+  if (shown) {
+    shown.remove();
+  } else {
     const level = (await fetchPage(link.href)).querySelector('.tree');
     if (link.matches('[data-more]')) return item.replaceWith(...level.children);
     if (!item.querySelector(':scope > .tree')) item.append(level);

@@ -110,7 +110,8 @@ export const peopleActions: Record<string, Action> = {
       resumeUrl: visit.field('resumeUrl'),
       canRelay: visit.field('canRelay') === 'yes',
     });
-    if (resumeSecret)
+    if (resumeSecret) {
       visit.notice = <Secret label="Its resume calls are signed with this secret." value={resumeSecret} />;
+    }
   },
 };

@@ -19,7 +19,8 @@ export const cardActions: Record<string, Action> = {
   dismiss: onQuestion('dismiss_question', (visit) => ({ reason: visit.field('text') })),
   reopen: onQuestion('reopen_question', () => ({})),
   async continue(visit) {
-    for (const sessionId of visit.field('sessionIds')?.split(' ') ?? [])
+    for (const sessionId of visit.field('sessionIds')?.split(' ') ?? []) {
       await visit.call('continue_session', { sessionId }, visit.field('project'));
+    }
   },
 };

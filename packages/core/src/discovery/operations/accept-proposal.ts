@@ -97,12 +97,14 @@ export const acceptProposal = command({
   rule(tx, { sessionId, proposalId, title, parentId }) {
     const discovery = requireDiscovery(tx, sessionId);
     const proposal = tx.get('discoveryReport', discovery.id)?.report.proposals.find(({ id }) => id === proposalId);
-    if (!proposal)
+    if (!proposal) {
       refuse('PROPOSAL_NOT_FOUND', `This discovery has no proposal ${quoted(proposalId)}.`, {
         hint: 'discover_complete gives their ids.',
       });
-    if (discovery.acceptedProposalIds.includes(proposalId))
+    }
+    if (discovery.acceptedProposalIds.includes(proposalId)) {
       refuse('PROPOSAL_ACCEPTED', `${proposalId} has already been accepted.`);
+    }
 
     const acceptance = {
       ...proposal,

@@ -83,10 +83,11 @@ export const discoverFinding = command({
   output: z.object({ finding: FindingView, warnings: z.array(z.string()), ...Bearings.shape }),
   rule(tx, { sessionId, body = '', tier, sourceFiles = [], area, subject, claim, nodeId, state, ...said }) {
     const discovery = requireDiscovery(tx, sessionId);
-    if (discovery.completedAt)
+    if (discovery.completedAt) {
       refuse('DISCOVERY_COMPLETED', 'This discovery is complete, and takes no more findings.', {
         hint: 'Start another with discover_start.',
       });
+    }
     const findingCount = discovery.findingCount + 1;
     refuseAbove(
       findingCount,

@@ -55,10 +55,11 @@ function refuseUnlessEmpty(tx: Tx): void {
   const used = (['counter', 'release', 'doc', 'question', 'decision', 'session'] as const).some(
     (kind) => [...tx.all(kind)].length > 0,
   );
-  if (used)
+  if (used) {
     refuse('PROJECT_NOT_EMPTY', 'An export keeps its ids, so it goes only into an empty project.', {
       hint: 'Make a new project, and import it there.',
     });
+  }
 }
 
 /** Returns the version that it had in the export. */
@@ -76,13 +77,15 @@ function store<K extends Kind>(tx: Tx, kind: K, id: string, value: unknown, line
 function takePart(tx: Tx, id: string, lines: readonly Line[]): ArchivePart {
   const part: ArchivePart = { id, version: tx.version, waiting: [], stored: [] };
   for (const { line, ...item } of lines) {
-    if (item.type !== 'entity' || item.kind === 'piece' || kinds[item.kind].isOutline) part.waiting.push(item);
-    else
+    if (item.type !== 'entity' || item.kind === 'piece' || kinds[item.kind].isOutline) {
+      part.waiting.push(item);
+    } else {
       part.stored.push({
         kind: item.kind,
         id: item.id,
         version: store(tx, item.kind, item.id, item.entity, line),
       });
+    }
   }
   return part;
 }
@@ -93,8 +96,9 @@ type Versions = Map<string, { was: number; now: number }>;
 function storeWaiting(tx: Tx, items: readonly ArchiveItem[], versions: Versions): void {
   const pieces = new Map<string, z.output<typeof Piece>[]>();
   const put = (kind: string, id: string, value: unknown): void => {
-    if (!isKind(kind) || !IMPORTED_KINDS.includes(kind))
+    if (!isKind(kind) || !IMPORTED_KINDS.includes(kind)) {
       refuseUnsound(`it has a ${kind.slice(0, 40)}, which no project holds`);
+    }
     versions.set(`${kind}/${id}`, { was: store(tx, kind, id, value), now: tx.version });
   };
   for (const item of items) {
@@ -103,7 +107,9 @@ function storeWaiting(tx: Tx, items: readonly ArchiveItem[], versions: Versions)
       const piece = checked(Piece, item.entity);
       const key = `${piece.kind}/${piece.id}`;
       pieces.set(key, [...(pieces.get(key) ?? []), piece]);
-    } else put(item.kind, item.id, item.entity);
+    } else {
+      put(item.kind, item.id, item.entity);
+    }
   }
   for (const all of pieces.values()) {
     const [first] = all.sort((a, b) => a.place - b.place);
@@ -117,8 +123,9 @@ function rebase(tx: Tx, versions: Versions): void {
     const { was, now } = versions.get(key) ?? { was: 0, now: 0 };
     return was === base ? now : OUTDATED;
   };
-  for (const drift of [...tx.all('drift')])
+  for (const drift of [...tx.all('drift')]) {
     tx.put('drift', { ...drift, nodeVersion: rebased(`node/${drift.id}`, drift.nodeVersion) });
+  }
   for (const question of [...tx.all('question')]) {
     const options = question.options.map((option) => ({
       ...option,
@@ -177,22 +184,25 @@ export function takeArchive(tx: Tx, file: string): Taken {
     isDone: false,
   };
   if (!progress.exportId) refuseFile('An export starts with its header.', 'Send it from its first line.');
-  if (exportId && exportId !== progress.exportId)
+  if (exportId && exportId !== progress.exportId) {
     refuse('PROJECT_NOT_EMPTY', 'Another export was imported into this project.', {
       hint: 'Make a new project, and import it there.',
     });
+  }
 
   const lines = all.filter(({ n }) => n >= progress.nextItem);
   const skipped = { created: 0, unchanged: all.length - lines.length, dependencies: 0 };
-  if (lines.length === 0 || progress.isDone)
+  if (lines.length === 0 || progress.isDone) {
     return { ...skipped, nextItem: progress.nextItem, isDone: progress.isDone };
+  }
   const stray = lines.find(({ n }, at) => n !== progress.nextItem + at);
-  if (stray)
+  if (stray) {
     refuseFile(
       `Item ${progress.nextItem + lines.indexOf(stray)} is next, and this is item ${stray.n}.`,
       'Send the items in order, with none left out.',
       stray.line,
     );
+  }
   refuseUnlessEmpty(tx);
 
   const part = takePart(tx, String(progress.parts), lines);
@@ -206,7 +216,9 @@ export function takeArchive(tx: Tx, file: string): Taken {
     );
     finish(tx, [...earlier, part]);
     for (const { id } of earlier) tx.delete('archivePart', id);
-  } else tx.put('archivePart', part);
+  } else {
+    tx.put('archivePart', part);
+  }
 
   const nodes = [...tx.all('node')];
   return {

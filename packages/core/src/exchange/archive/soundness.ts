@@ -45,14 +45,16 @@ function refuseBrokenTree({ id: treeId, level, nodes, requirements, mentions }: 
     else refuseTree(`has no place for ${node.id}`);
     above?.children.push(node);
   }
-  for (const siblings of [nodes.slice(0, 1), ...[...places.values()].map(({ children }) => children)])
+  for (const siblings of [nodes.slice(0, 1), ...[...places.values()].map(({ children }) => children)]) {
     refuseBadRanks(siblings.toSorted((a, b) => compareText(a.rank, b.rank)));
+  }
 
   const awaited = mentions.flatMap(({ list, ids }) => (list === 'dependsOn' ? ids : []));
   const stray = [...requirements.map(({ ownerNodeId }) => ownerNodeId), ...awaited].find((id) => !places.has(id));
   if (stray !== undefined) refuseTree(`names the node ${stray}, which is not in it`);
-  if (nodes.some(({ dependsOn }) => dependsOn.some((id) => !id.startsWith('N-'))))
+  if (nodes.some(({ dependsOn }) => dependsOn.some((id) => !id.startsWith('N-')))) {
     refuseTree('depends on what is not a node');
+  }
 }
 
 /** An id that is past its counter would be given out again. */
@@ -75,8 +77,9 @@ function refuseExcess(tx: Tx): void {
     ['documents', [...tx.all('doc')].length],
     ['diagrams', [...tx.all('diagram')].length],
   ] as const;
-  for (const [things, count] of counts)
+  for (const [things, count] of counts) {
     if (count > limits[things]) refuseUnsound(`it has more than the limit of ${inDigits(limits[things])} ${things}`);
+  }
 }
 
 /** Refuses an imported state that breaks what the rules take for granted. `details` has `<kind>/<id>` of each that came with it. */
@@ -89,8 +92,9 @@ export function refuseUnlessSound(tx: Tx, details: ReadonlyMap<string, unknown>)
   const everyNode = [...nodes, ...trees.flatMap((tree) => tree.nodes)];
   refuseExcess(tx);
   for (const tree of trees) refuseBrokenTree(tree);
-  if (countReachable(tx, null, projectOf(tx).levels.length) !== nodes.length)
+  if (countReachable(tx, null, projectOf(tx).levels.length) !== nodes.length) {
     refuseUnsound('some nodes have no line of parents up to the top');
+  }
   refuseBadRanks([...tx.all('release')].sort((a, b) => (a.rank < b.rank ? -1 : 1)));
 
   function needs(
@@ -98,9 +102,11 @@ export function refuseUnlessSound(tx: Tx, details: ReadonlyMap<string, unknown>)
     kind: 'node' | 'requirement' | 'release' | 'question',
     ids: readonly (string | null | undefined)[],
   ): void {
-    for (const id of ids)
-      if (typeof id === 'string' && !tx.get(kind, id))
+    for (const id of ids) {
+      if (typeof id === 'string' && !tx.get(kind, id)) {
         refuseUnsound(`${holder} names the ${kind} ${id}, which is not in it`);
+      }
+    }
   }
   function needsDetail(kind: string, id: string | null, isNeeded = true): void {
     if (isNeeded && id !== null && !details.has(`${kind}/${id}`)) refuseUnsound(`the ${kind} of ${id} is not in it`);

@@ -15,12 +15,13 @@ export function resolveEdges(
   const { externalId } = item;
   const ids = distinct(item.dependsOn).flatMap((target) => {
     const id = idOf(target);
-    if (!id)
+    if (!id) {
       warnings.push({
         code: 'DANGLING_DEPENDENCY',
         externalId,
         message: `It depends on ${quoted(target)}, which is not there. That was dropped.`,
       });
+    }
     return id ?? [];
   });
   if (ids.length > limits.dependencies) {
@@ -61,8 +62,9 @@ class CycleBreaker {
   dropWithinLines(): void {
     const isUnder = (id: string, top: string): boolean =>
       lineOf(this.tx, this.tx.must('node', id)).some((each) => each.id === top);
-    for (const [from, targets] of this.added)
+    for (const [from, targets] of this.added) {
       for (const to of targets) if (isUnder(from, to) || isUnder(to, from)) this.#drop(from, to);
+    }
   }
 
   clear(nodeId: string): void {
@@ -74,10 +76,13 @@ class CycleBreaker {
       if (!next) {
         moment.state = 'cleared';
         path.pop();
-      } else if (next.state === 'cleared') moment.left.pop();
-      else if (next.state === 'on-path' || (this.#stepsBack > MOST_STEPS_BACK && this.#isAdded(moment, next)))
+      } else if (next.state === 'cleared') {
+        moment.left.pop();
+      } else if (next.state === 'on-path' || (this.#stepsBack > MOST_STEPS_BACK && this.#isAdded(moment, next))) {
         this.#dropLastAdded(path);
-      else path.push(next);
+      } else {
+        path.push(next);
+      }
     }
   }
 

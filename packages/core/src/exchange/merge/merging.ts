@@ -133,7 +133,9 @@ class Merge {
           externalId: item.externalId,
           message: 'It is held or at a gate, so its status was left alone.',
         });
-      } else Object.assign(next, guardStatus(tx, node, item.status));
+      } else {
+        Object.assign(next, guardStatus(tx, node, item.status));
+      }
     }
     if (!changed.includes('description')) {
       tx.put('node', next);
@@ -144,8 +146,9 @@ class Merge {
       bury(tx, 'doc', id);
       tx.delete('docText', id);
     }
-    for (const [place, content] of item.overflow.entries())
+    for (const [place, content] of item.overflow.entries()) {
       addDoc(tx, `${OVERFLOW_TITLE} (${place + 1})`, content, [node.id]);
+    }
   }
 
   /** Edges that left the file go first and new ones come last, so that neither stands in the way of a move. */
@@ -208,14 +211,16 @@ export function mergeBacklog(tx: Tx, { items, warnings: fromReading }: Backlog, 
     .filter(({ item, changed }) => !item.isGroup && changed.includes('title'))
     .map(({ item }) => ({ path: item.externalId, title: item.title }));
   const offenders = new Set(violationsOf(tx, titles).map(({ path }) => path)).size;
-  if (offenders > 0)
+  if (offenders > 0) {
     warnings.unshift({
       code: 'TITLE_LINT',
       message: `Titles that the linter would refuse were kept: ${offenders}. validate_project names them.`,
     });
+  }
   if (touched.length > 0) {
-    for (const { item } of entries.filter((entry) => entry.item.isGroup))
+    for (const { item } of entries.filter((entry) => entry.item.isGroup)) {
       rollUpChildren(tx, merge.find(item.externalId)?.id ?? null, { alone: true });
+    }
     rollUpChildren(tx, top?.id ?? null);
   }
 

@@ -43,8 +43,9 @@ export function placeUnder(
   if (isTooDeep) {
     const message = `It is deeper than ${limits.levels} levels, and was put beside its parent.`;
     warnings.push({ code: 'TOO_DEEP', externalId, message });
-  } else if (refusal)
+  } else if (refusal) {
     warnings.push({ code: 'PARENT_BUSY', externalId, message: `It was put beside its parent. ${refusal.detail}` });
+  }
   const parent = wanted && (isTooDeep || refusal) ? nodeAt(tx, wanted.parentId) : wanted;
   addLevels(tx, levelOf(tx, parent) + 1, warnings);
   return parent;
@@ -61,10 +62,11 @@ function heightOf(tx: Tx, nodeId: string): number {
 function move(tx: Tx, { nodeId, parentId }: Move, warnings: ImportWarning[]): void {
   const node = tx.must('node', nodeId);
   const parent = nodeAt(tx, parentId);
-  if (parent && lineOf(tx, parent).some(({ id }) => id === nodeId))
+  if (parent && lineOf(tx, parent).some(({ id }) => id === nodeId)) {
     refuse('CYCLE_DETECTED', `${nodeId} cannot go under itself or one of its descendants.`, {
       hint: 'Move the descendant first.',
     });
+  }
   guardNewChildren(tx, parent);
   const added: ImportWarning[] = [];
   addLevels(tx, levelOf(tx, parent) + heightOf(tx, nodeId), added);

@@ -15,8 +15,9 @@ function soundParents(
   };
   const reachedFrom = new Map<string, string>();
   for (const { externalId, parent } of items) {
-    if (parent !== null && !parents.has(parent) && !isInProject(parent))
+    if (parent !== null && !parents.has(parent) && !isInProject(parent)) {
       drop(externalId, 'MISSING_PARENT', 'is not there');
+    }
     let id: string | null | undefined = externalId;
     for (; id && !reachedFrom.has(id); id = parents.get(id)) reachedFrom.set(id, externalId);
     if (id && reachedFrom.get(id) === externalId) drop(id, 'CYCLIC_PARENT', 'is itself or one of its descendants');
@@ -44,8 +45,9 @@ export function inTreeOrder(
   const left = children.get(null)?.toReversed() ?? [];
   for (let item = left.pop(); item; item = left.pop()) {
     ordered.push(item);
-    for (const child of children.get(item.externalId)?.toReversed() ?? [])
+    for (const child of children.get(item.externalId)?.toReversed() ?? []) {
       left.push({ ...child, priority: child.priority ?? item.priority });
+    }
   }
   return ordered;
 }

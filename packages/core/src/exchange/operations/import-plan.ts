@@ -46,8 +46,9 @@ export const importPlan = command({
   output: Report,
   rule(tx, { file, format = isArchive(file) ? 'throughline' : recognise(file), dryRun, parentId, tag }) {
     if (format === 'throughline') {
-      if (parentId ?? tag)
+      if (parentId ?? tag) {
         refuseField(parentId ? 'parentId' : 'tag', 'is not taken with an export, which is a whole project');
+      }
       return dryRun ? tx.rehearse(() => importArchive(tx, file)) : importArchive(tx, file);
     }
     const top = parentId === undefined ? null : requireNode(tx, parentId);

@@ -80,8 +80,9 @@ function edgesOf({ dependencies }: Fields): { type: string; target: string }[] {
 export function readBeads(text: string): Backlog {
   const warnings: ImportWarning[] = [];
   const issues = issuesOf(text, warnings);
-  if (issues.length === 0)
+  if (issues.length === 0) {
     refuseFile('No line of this file is a work item, with an `id` and a `title`.', "Send Beads' issues.jsonl.");
+  }
   const ids = new Set(issues.map(({ id }) => textOf(id)));
   const giveId = idGiver(warnings);
 

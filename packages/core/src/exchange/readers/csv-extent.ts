@@ -22,8 +22,9 @@ function* rowsIn(text: string, delimiter: string): Iterable<{ row: string; cells
       start = at + 1;
       cells = 1;
       place = 'start';
-    } else if (place === 'start' && character !== ' ' && character !== '\t')
+    } else if (place === 'start' && character !== ' ' && character !== '\t') {
       place = character === '"' ? 'quoted' : 'bare';
+    }
   }
   if (start < text.length) yield { row: text.slice(start), cells };
 }

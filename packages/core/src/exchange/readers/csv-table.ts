@@ -84,8 +84,9 @@ export function findHeader(text: string): Header | undefined {
       const cells = rowsOf(line, delimiter, 1).rows[0]?.cells ?? [];
       const keys = new Set(cells.map(keyOf).filter((key) => KNOWN.has(key)));
       const isBetter = !best || keys.size > best.known || (best.cells.length === 1 && cells.length > 1);
-      if (isBetter && HEADERS.title.some((key) => keys.has(key)))
+      if (isBetter && HEADERS.title.some((key) => keys.has(key))) {
         best = { line: index + 1, cells, delimiter, known: keys.size };
+      }
     }
   }
   return best;
@@ -98,21 +99,23 @@ export class Table {
 
   constructor(text: string) {
     const header = findHeader(text);
-    if (!header)
+    if (!header) {
       refuseFile(
         `None of the first ${HEADER_WITHIN.rows} rows is a header with a column named Title or Summary.`,
         'Name the column of titles so. Cells are parted by commas, semicolons or tabs.',
       );
+    }
     const body = withPlainNewlines(text).replace(new RegExp(`^(?:[^\\n]*\\n){${header.line - 1}}`), '');
     const above = header.line - 1;
     refuseOversizedTable(body, header.delimiter);
     const { rows, next, fault } = rowsOf(body, header.delimiter);
-    if (fault)
+    if (fault) {
       refuseFile(
         'a quoted cell in the row that starts here is not closed, or has text after its closing quote.',
         'Close the quote, and double each quote inside the cell.',
         next + above,
       );
+    }
     this.headers = rows[0]?.cells ?? [];
     const headerText = this.headers.join();
     // Exports that were joined end to end repeat their header.
@@ -120,11 +123,12 @@ export class Table {
       .filter(({ cells }) => cells.some(Boolean) && cells.join() !== headerText)
       .map(({ line, cells }) => ({ line: line + above, cells }));
     const keys = this.headers.map(keyOf);
-    for (const [column, names] of Object.entries(HEADERS))
+    for (const [column, names] of Object.entries(HEADERS)) {
       this.#places.set(
         column,
         names.flatMap((name) => keys.flatMap((key, place) => (key === name ? place : []))),
       );
+    }
   }
 
   /** Where a column is. There can be several places: Jira repeats Labels for each label. */

@@ -81,13 +81,15 @@ function link(table: Table, records: readonly { row: Row; item: WorkItem }[], wa
     for (const name of namesIn(row, 'dependsOn')) item.dependsOn.push(idOf(name));
     for (const name of namesIn(row, 'blocks')) {
       const blocked = named(name);
-      if (blocked) blocked.dependsOn.push(item.externalId);
-      else
+      if (blocked) {
+        blocked.dependsOn.push(item.externalId);
+      } else {
         warnings.push({
           code: 'DANGLING_DEPENDENCY',
           externalId: item.externalId,
           message: `It blocks ${quoted(name)}, which is not in the file. That was dropped.`,
         });
+      }
     }
   }
 }

@@ -14,8 +14,9 @@ export function refuseTooManyRecords(count: number): void {
 export function idGiver(warnings: ImportWarning[]): (wanted: string) => string {
   const uses = new Map<string, number>();
   return function give(wanted: string): string {
-    if (wanted.length > MOST_ID_LENGTH)
+    if (wanted.length > MOST_ID_LENGTH) {
       refuseFile(`The id ${quoted(wanted)} is longer than ${MOST_ID_LENGTH} characters.`, 'Shorten it in the file.');
+    }
     const use = (uses.get(wanted) ?? 0) + 1;
     uses.set(wanted, use);
     refuseTooManyRecords(uses.size);

@@ -79,7 +79,9 @@ class Outline {
       } else if (type === 'list_item_close') {
         this.#proseUpTo(ends.pop() ?? 0);
         this.#open.pop();
-      } else if (type === 'paragraph_open' && this.#open.length === 0) this.#items.length = 0;
+      } else if (type === 'paragraph_open' && this.#open.length === 0) {
+        this.#items.length = 0;
+      }
     }
     this.#proseUpTo(this.#lines.length);
   }
@@ -104,8 +106,9 @@ class Outline {
 
   #proseUpTo(end: number): void {
     const owner = this.#open.findLast(Boolean) ?? this.#headings.at(-1) ?? this.points.at(-1);
-    for (; this.#linesRead < end; this.#linesRead++)
+    for (; this.#linesRead < end; this.#linesRead++) {
       (owner?.prose ?? this.opening).push(this.#lines[this.#linesRead] ?? '');
+    }
   }
 }
 
@@ -124,8 +127,9 @@ export function hasOutline(text: string): boolean {
 export function readMarkdown(text: string, reading: Reading): Backlog {
   const { frontMatter, body } = splitFrontMatter(withPlainNewlines(text));
   const { points, opening } = new Outline(body);
-  if (points.length === 0)
+  if (points.length === 0) {
     refuseFile('This Markdown has no heading and no list item.', 'Start each piece of work with `#` or `-`.');
+  }
   const above = [frontMatter ?? '', unindented(opening)];
 
   const warnings: ImportWarning[] = [];

@@ -36,8 +36,9 @@ function tagsOf(file: unknown): Map<string, unknown[]> {
   }
   // A file that Task Master half migrated has both layouts.
   if (plain) tags.set('master', [...plain, ...(tags.get('master') ?? [])]);
-  if (tags.size === 0)
+  if (tags.size === 0) {
     refuseFile('This JSON has no list of `tasks`, at its top or under a tag.', "Send Task Master's tasks.json.");
+  }
   return tags;
 }
 

@@ -67,22 +67,24 @@ export function readStatus(
   warnings: ImportWarning[],
 ): Pick<WorkItem, 'status' | 'labels'> {
   const status = statusIn(written);
-  if (!status)
+  if (!status) {
     warnings.push({
       code: 'UNKNOWN_STATUS',
       externalId,
       message: `The status ${quoted(written)} is not known, so it is todo.`,
     });
+  }
   return status === 'cancelled' ? { status: 'done', labels: ['cancelled'] } : { status: status ?? 'todo', labels: [] };
 }
 
 export function readPriority(written: string, externalId: string, warnings: ImportWarning[]): Priority | undefined {
   const priority = meaningOf(PRIORITY_WORDS, written);
-  if (!priority && !/^(|none|no priority)$/i.test(written))
+  if (!priority && !/^(|none|no priority)$/i.test(written)) {
     warnings.push({
       code: 'UNKNOWN_PRIORITY',
       externalId,
       message: `The priority ${quoted(written)} is not known, and was left out.`,
     });
+  }
   return priority;
 }

@@ -52,8 +52,9 @@ export const resolveImpact = command({
     const node = requireNode(tx, reference);
     const nodeId = node.id;
     const changes = impactOn(tx, nodeId).map(({ cause, was, now }) => ({ cause, was, now }));
-    if (changes.length === 0)
+    if (changes.length === 0) {
       refuse('IMPACT_NOT_FOUND', `${nodeId} is not stale.`, { hint: 'get_impact lists the tasks that are.' });
+    }
     if (action === 'reopen') reopen(tx, node, changes);
     for (const shift of tx.find(shifts, WHOLE).filter(({ nodeIds }) => nodeIds.includes(nodeId))) {
       if (shift.nodeIds.length === 1) tx.delete('shift', shift.id);

@@ -50,8 +50,9 @@ function idsByRef(planted: readonly Planted[]): Map<string, string> {
   const ids = new Map<string, string>();
   for (const { branch, path, id } of planted) {
     if (branch.ref === undefined) continue;
-    if (ids.has(branch.ref))
+    if (ids.has(branch.ref)) {
       refuseField(`${path}.ref`, `${quoted(branch.ref)} is the ref of an earlier node: each needs its own`);
+    }
     ids.set(branch.ref, id);
   }
   return ids;
@@ -106,13 +107,14 @@ export const buildHierarchy = command({
 
     const nodes = planted.map(({ id, wbs, branch }) => ({ id, wbs, title: branch.title }));
     const [first] = nodes;
-    if (first)
+    if (first) {
       tx.emit('node.created', {
         nodeId: first.id,
         title: first.title,
         parentId: parent?.id ?? null,
         count: nodes.length,
       });
+    }
     return { ids: Object.fromEntries(ids), nodes, warnings };
   },
 });

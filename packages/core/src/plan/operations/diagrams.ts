@@ -45,11 +45,12 @@ function current(look: Look, { diagramId }: { diagramId: string }): DiagramView 
 }
 
 function refuseSourceOfDrawing(kind: Diagram['kind'], source: string | undefined): void {
-  if (kind !== 'mermaid' && source !== undefined)
+  if (kind !== 'mermaid' && source !== undefined) {
     refuseField(
       'source',
       `a \`${kind}\` diagram is drawn from the plan: leave it out, or create a \`mermaid\` diagram`,
     );
+  }
 }
 
 export const createDiagram = command({

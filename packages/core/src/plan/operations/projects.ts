@@ -26,8 +26,9 @@ const Preset = z.enum(['agile', 'safe', 'simple', 'custom']);
 
 function levelsFor(preset: z.output<typeof Preset> | undefined, levels: string[] | undefined): string[] {
   const chosen = preset ?? (levels ? 'custom' : 'agile');
-  if (chosen !== 'custom')
+  if (chosen !== 'custom') {
     return levels ? refuseField('levels', 'goes only with the preset `custom`') : PRESETS[chosen];
+  }
   if (!levels?.length) refuseField('levels', 'is required with the preset `custom`');
   if (distinct(levels).length < levels.length) refuseField('levels', 'must not have a name twice');
   return levels;
@@ -57,8 +58,9 @@ export const scaffoldProject = command({
       complexity,
       policy: mergePolicy(tx, { ...DEFAULT_POLICY, gates }, policy),
     };
-    if (findProject(tx, slug))
+    if (findProject(tx, slug)) {
       refuse('PROJECT_EXISTS', `The slug "${slug}" is taken.`, { hint: 'Choose another, or work in that project.' });
+    }
     refuseAbove(tx.count(projects, WHOLE) + 1, MOST_PROJECTS, 'projects in a tenant', 'Delete one first.');
 
     const id = tx.newId('prj');
@@ -127,8 +129,9 @@ export const addHierarchyLevel = command({
   rule(tx, { name }) {
     const project = projectOf(tx);
     refuseAbove(project.levels.length + 1, limits.levels, 'levels', 'Flatten the tree instead.');
-    if (project.levels.some((level) => sameText(level, name)))
+    if (project.levels.some((level) => sameText(level, name))) {
       refuseField('name', `is taken: the levels are ${project.levels.join(', ')}`);
+    }
     tx.emit('project.updated', { fields: ['levels'] });
     return tx.put('project', { ...project, levels: [...project.levels, name] });
   },

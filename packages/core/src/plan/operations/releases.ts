@@ -42,8 +42,9 @@ export const createRelease = command({
   rule(tx, { id: typed, name, targetDate }) {
     const id = typed.normalize('NFC');
     const releases = releasesOf(tx);
-    if (tx.get('release', id))
+    if (tx.get('release', id)) {
       refuse('RELEASE_EXISTS', `There is already a release "${id}".`, { hint: 'Plan into it, or choose another id.' });
+    }
     refuseAbove(releases.length + 1, limits.releases, 'releases in a project', 'Delete one first.');
     unbury(tx, [id]);
     const rank = rankAt(releases);
@@ -137,8 +138,9 @@ export const deleteRelease = command({
   current,
   rule(tx, input) {
     const release = current(tx, input);
-    for (const node of [...tx.all('node')].filter((each) => each.release === release.id))
+    for (const node of [...tx.all('node')].filter((each) => each.release === release.id)) {
       tx.put('node', { ...node, release: null });
+    }
     bury(tx, 'release', release.id);
     tx.emit('release.deleted', { releaseId: release.id });
     return release;

@@ -23,10 +23,11 @@ function requireDeleted(tx: Tx, reference: string): { tree: DeletedTree; root: N
   if (tree && root) return { tree, root };
   if (findNode(tx, reference)) refuse('NODE_NOT_DELETED', `${id} is in the plan, so there is nothing to restore.`);
   const top = tx.get('epitaph', id)?.deletedWith;
-  if (top)
+  if (top) {
     refuse('PARENT_DELETED', `${id} was deleted along with ${top}.`, {
       hint: `Restore ${top}, which brings it back too.`,
     });
+  }
   refuse('NODE_NOT_FOUND', `There is no deleted node ${quoted(reference)}.`, {
     hint: 'The `node.deleted` events give their ids.',
   });
@@ -64,8 +65,9 @@ function replant(tx: Tx, { nodes, requirements }: DeletedTree): void {
       requires: requires.filter(isThere),
     });
   }
-  for (const requirement of requirements)
+  for (const requirement of requirements) {
     tx.put('requirement', { ...requirement, tracesTo: requirement.tracesTo.filter(isThere) });
+  }
 }
 
 export const restoreNode = command({

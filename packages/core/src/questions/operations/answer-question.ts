@@ -29,8 +29,9 @@ function chosenIds(
   }
   if (rejectOptions && !text) refuseField('text', 'is required with `rejectOptions`: say what to do instead');
   const known = question.options.map(({ id }) => id);
-  if (optionIds.some((id) => !known.includes(id)))
+  if (optionIds.some((id) => !known.includes(id))) {
     refuseField('optionIds', `must be among this question's: ${known.join(', ') || 'it has none'}`);
+  }
 
   const chosen = acceptRecommended ? recommendedIds(question) : known.filter((id) => optionIds.includes(id));
   if (acceptRecommended && chosen.length === 0) refuseField('acceptRecommended', 'this question recommends no option');
@@ -52,12 +53,14 @@ function authorsOf(tx: Tx): Authors {
 }
 
 function refuseMisfit(tx: Tx, { kind, affects, deadlineAt }: Question, optionIds: readonly string[]): void {
-  if (kind === 'context')
+  if (kind === 'context') {
     refuseField('questionId', `asks for a better description: edit that of ${affects.nodes.join(' or ')}, or reply`);
+  }
   if (kind !== 'approval') return;
   requirePerson(tx.actor, 'Answering an approval');
-  if (tx.hasPassed(deadlineAt))
+  if (tx.hasPassed(deadlineAt)) {
     refuse('QUESTION_NOT_OPEN', 'The deadline of this approval has passed, so it is denied.');
+  }
   if (optionIds.length === 0) refuseField('optionIds', 'must be `a` to approve or `b` to deny');
 }
 

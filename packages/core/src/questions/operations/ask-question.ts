@@ -62,8 +62,9 @@ export const askQuestion = command({
     const nodeId = session?.nodeId ?? null;
     const near = input.kind === 'question' ? similarTo(tx, input.text) : [];
     const asked = ask(tx, input, { sessionId: session?.id ?? null, nodeId });
-    if (session && !blocking && input.kind !== 'question')
+    if (session && !blocking && input.kind !== 'question') {
       refuseField('blocking', `cannot be false with the kind \`${input.kind}\`: there is nothing to assume`);
+    }
     if (session) involve(tx, session, asked, blocking);
     const similar = near.filter(({ id }) => id !== asked.question.id);
     return { ...presentQuestion(tx, asked.question), similar, impact: impactOn(tx, nodeId) };

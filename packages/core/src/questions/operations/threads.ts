@@ -63,8 +63,9 @@ export const reopenQuestion = command({
   rule(tx, { questionId }) {
     const closed = requireQuestion(tx, questionId);
     if (closed.status === 'open') refuse('QUESTION_OPEN', 'The question is open already.');
-    if (closed.kind !== 'question')
+    if (closed.kind !== 'question') {
       refuseField('questionId', `is a request for ${closed.kind}, which was for its moment and is not reopened`);
+    }
     const { nodes, requirements } = closed.affects;
     tx.delete('closedQuestion', questionId);
     tx.emit('question.reopened', aboutQuestion(closed));

@@ -24,10 +24,11 @@ export const getHistory = survey({
       const found = findNode(look, entityId)?.id ?? entityId;
       return { id: found, latest: latestOf(look, found) };
     });
-    if (!latest)
+    if (!latest) {
       refuse('ENTITY_NOT_FOUND', `Nothing in this project has the id ${quoted(entityId)}.`, {
         hint: 'search finds ids by their text.',
       });
+    }
 
     const items: Version[] = [];
     let bytes = 0;

@@ -47,8 +47,9 @@ const REASONS: Record<Obstacle['kind'], (cause: string) => string> = {
 
 function scopeOf(look: Look, { release, under, gate }: z.output<typeof ScopeInput>): Scope {
   const { gates } = policyOf(look);
-  if (gate && !gates.includes(gate) && look.count(tasksAwaiting, gate) === 0)
+  if (gate && !gates.includes(gate) && look.count(tasksAwaiting, gate) === 0) {
     refuseField('gate', `is not a gate of this project, which has: ${gates.join(', ') || 'none'}`);
+  }
   return {
     release: release && requireRelease(look, release).id,
     under: under ? requireNode(look, under) : undefined,

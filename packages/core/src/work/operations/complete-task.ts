@@ -30,10 +30,11 @@ export const completeTask = command({
   rule(tx, { sessionId, summary, links = [] }) {
     const session = requireOwnSession(tx, sessionId);
     refuseWaiting(session);
-    if (session.gate)
+    if (session.gate) {
       refuse('GATE_REQUIRED', 'A review ends with its verdict.', {
         hint: 'Call submit_verdict, or release_task to leave it to another.',
       });
+    }
     const ended = presentSession(tx, closeSession(tx, session, 'completed'));
     const nodeId = session.holdsTask ? session.nodeId : null;
     let cascade: string[] = [];

@@ -42,10 +42,11 @@ export const getSessionContext = query({
   fromViews: bySource,
   rule(look, { sessionId, format }) {
     const { nodeId } = requireSession(look, sessionId);
-    if (nodeId === null)
+    if (nodeId === null) {
       refuse('NODE_NOT_FOUND', 'This session is about no node.', {
         hint: 'get_project_context gives the whole project.',
       });
+    }
     return contextOf(look, nodeId, format);
   },
 });

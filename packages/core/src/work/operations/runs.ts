@@ -95,8 +95,9 @@ export const blockTask = command({
   rule(tx, { sessionId, reason }) {
     const session = requireOwnSession(tx, sessionId);
     const task = heldTask(tx, session);
-    if (!task)
+    if (!task) {
       refuse('NO_TASK_HELD', 'This session holds no task to block.', { hint: 'Release it, or ask a question.' });
+    }
     markBlocked(tx, task, reason);
     return newsOf(tx, closeSession(tx, session, 'released'));
   },

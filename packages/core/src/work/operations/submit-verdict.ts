@@ -35,10 +35,12 @@ type NextAction = z.output<typeof NextAction>;
 
 function refuseMisfit({ verdict, question, openQuestionId }: Verdict): void {
   const given = [question, openQuestionId].filter(Boolean).length;
-  if (verdict === 'needs_user_decision' && given !== 1)
+  if (verdict === 'needs_user_decision' && given !== 1) {
     refuseField('question', '`needs_user_decision` takes exactly one of `question` and `openQuestionId`');
-  if (verdict !== 'needs_user_decision' && given > 0)
+  }
+  if (verdict !== 'needs_user_decision' && given > 0) {
     refuseField('question', 'goes only with the verdict `needs_user_decision`');
+  }
 }
 
 function refuseUnlessJudgeable(tx: Tx, task: Node, gate: string): void {
@@ -96,8 +98,9 @@ function questionFor(tx: Tx, task: Node, { question, openQuestionId = '' }: Verd
   const from = { sessionId: null, nodeId: task.id };
   if (question) return ask(tx, { ...question, kind: 'question' }, from).question;
   const open = requireOpenQuestion(tx, openQuestionId);
-  if (open.kind !== 'question')
+  if (open.kind !== 'question') {
     refuseField('openQuestionId', `is a request for ${open.kind}, which makes no decision for a gate to wait on`);
+  }
   return share(tx, open, {}, from);
 }
 
