@@ -3,7 +3,7 @@ export interface Safeguard {
   file: string;
   /** Text that occurs once in the file, and what takes its place to break the safeguard. */
   swap: [string, string];
-  /** Only where the simulation does not reach the race: the file whose tests fail instead. */
+  /** Only where the simulation seldom or never reaches the race: the file whose tests fail instead. */
   testFile?: string;
 }
 
@@ -37,7 +37,11 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
       "this.state.apply(commit); for (const { kind, id } of commit.changes) if (kind === 'nodeText') this.state.set(kind, id, undefined);",
     ],
   },
-  'journal-check-after-miss': { file: `${store}/space.ts`, swap: ['    await this.catchUp();', ''] },
+  'journal-check-after-miss': {
+    file: `${store}/space.ts`,
+    swap: ['    await this.catchUp();', ''],
+    testFile: `${store}/space.test.ts`,
+  },
   'journal-check-after-pieces': {
     file: `${store}/stored-views.ts`,
     swap: ['const isStale = (): Promise<boolean> =>', 'const isStale = () => checkedFirst; const checkedFirst = await'],
