@@ -78,6 +78,8 @@ export function cutMentions(tx: Tx, gone: ReadonlySet<string>): Mention[] {
   return Object.entries(LISTS).flatMap(([list, { cut }]) => cut(tx, gone).map((mention) => ({ list, ...mention })));
 }
 
+export const LIST_NAMES = Object.keys(LISTS);
+
 export function restoreMentions(tx: Tx, mentions: readonly Mention[]): void {
   for (const mention of mentions) LISTS[mention.list]?.mend(tx, mention);
 }

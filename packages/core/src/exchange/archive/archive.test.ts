@@ -124,6 +124,7 @@ test.each([
   ['session', 'is not a time', set({ leaseExpiresAt: 'soon' })],
   ['question', 'status', set({ status: 'answered' })],
   ['deletedTree', 'the trail of N-4', deleted({ hasTrail: true })],
+  ['deletedTree', 'mentions[0].list', set({ mentions: [{ list: 'constructor', holderId: 'N-1', ids: [] }] })],
   ['deletedTree', 'has a rank', deleted({ rank: '!' })],
   ['deletedTree', 'not a node', deleted({ dependsOn: ['FR-001'] })],
   ['deletedTree', 'no place for N-9', ({ nodes }) => nodes.push({ ...nodes[0], id: 'N-9', parentId: 'N-9' })],

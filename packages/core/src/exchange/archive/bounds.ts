@@ -3,6 +3,7 @@ import { entityFields, list, text } from '../../kernel/fields.ts';
 import { limits } from '../../kernel/limits.ts';
 import type { Kind } from '../../kinds.ts';
 import { DocContent } from '../../plan/attachments/doc-edit.ts';
+import { LIST_NAMES } from '../../plan/mentions.ts';
 import { NodeFields } from '../../plan/node-fields.ts';
 import { LeaseSeconds } from '../../plan/policy.ts';
 
@@ -13,7 +14,11 @@ const node = titled.extend({ labels: list(z.string(), limits.labels) });
 export const BOUNDS: Partial<Record<Kind, z.ZodType>> = {
   node,
   nodeText: z.object({ description: NodeFields.shape.description }),
-  deletedTree: z.object({ level: z.int().min(1).max(limits.levels), nodes: z.array(node).min(1) }),
+  deletedTree: z.object({
+    level: z.int().min(1).max(limits.levels),
+    nodes: z.array(node).min(1),
+    mentions: z.array(z.object({ list: z.enum(LIST_NAMES) })),
+  }),
   requirement: titled,
   doc: titled,
   docText: z.object({ content: DocContent }),
