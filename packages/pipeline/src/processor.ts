@@ -1,5 +1,5 @@
-import type { Dispatch } from '@throughline/store';
 import {
+  type Dispatch,
   eachInParallel,
   Folder,
   FoldPostponed,

@@ -86,8 +86,9 @@ class Visit {
 /** The MCP door: stateless Streamable HTTP, for clients of the 2025 and the 2026 protocol. The SDK checks neither origin nor key. */
 export async function serveMcp(instance: Instance, context: Context): Promise<Response> {
   const origin = context.req.header('origin');
-  if (origin !== undefined && origin !== new URL(instance.deployment.publicUrl).origin)
+  if (origin !== undefined && origin !== new URL(instance.deployment.publicUrl).origin) {
     refuse('FORBIDDEN', 'This endpoint takes no calls from pages of another origin.');
+  }
   const visit = new Visit(instance, context);
   try {
     return await visit.answer();

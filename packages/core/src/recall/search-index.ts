@@ -45,15 +45,19 @@ class SearchIndex {
 
   #follow(reader: Reader): void {
     const present = new Set<string>();
-    const changed = <T extends Entity>(entities: Iterable<T>): T[] =>
-      [...entities].filter(({ id, version }) => present.add(id) && this.#entries.get(id)?.version !== version);
+    const changed = <T extends Entity>(entities: Iterable<T>): T[] => {
+      const all = [...entities];
+      for (const { id } of all) present.add(id);
+      return all.filter(({ id, version }) => this.#entries.get(id)?.version !== version);
+    };
     const questions = changed([...reader.all('question'), ...reader.scan({ kind: 'closedQuestion' })]);
     const decisions = changed(
       [...reader.all('decision'), ...reader.scan({ kind: 'inactiveDecision' })].filter(
         ({ status }) => status !== 'pending',
       ),
     );
-    const [nodes, docs] = [changed(reader.all('node')), changed(reader.all('doc'))];
+    const nodes = changed(reader.all('node'));
+    const docs = changed(reader.all('doc'));
     needDescriptions(reader, nodes);
     reader.need(
       'docText',
@@ -67,11 +71,13 @@ class SearchIndex {
       title: string,
       parts: unknown[],
     ): void => this.#put({ id, version, kind, title, body: parts.flat().join('\n'), status: status ?? null, audience });
-    for (const each of nodes)
+    for (const each of nodes) {
       put('node', each, each.title, [descriptionOf(reader, each), each.labels, each.externalId]);
+    }
     for (const each of docs) put('doc', each, each.title, [reader.must('docText', each.id).content]);
-    for (const each of changed(reader.all('requirement')))
+    for (const each of changed(reader.all('requirement'))) {
       put('requirement', each, each.title, Object.values(each.fields));
+    }
     for (const each of decisions) put('decision', each, each.title, [each.choice, each.rationale]);
     for (const { kind: _, ...each } of questions) {
       put('question', each, each.text, [

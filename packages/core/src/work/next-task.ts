@@ -78,9 +78,9 @@ export function nextTask(look: Look, { release, under, gate }: Scope): { task: N
 
   function visit(node: Node, above: Obstacle | null, inherited: string | null): void {
     const worked = node.release ?? inherited;
+    const isSearched = node.status !== 'done' || gate !== undefined;
     if (isTask(look, node)) consider(node, above, worked);
-    else if (node.status !== 'done' || gate !== undefined)
-      visitChildren(node.id, above ?? barrierIn(look, node), worked);
+    else if (isSearched) visitChildren(node.id, above ?? barrierIn(look, node), worked);
   }
 
   function consider(task: Node, above: Obstacle | null, worked: string | null): void {
