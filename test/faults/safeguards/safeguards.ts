@@ -47,7 +47,11 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
     swap: ['const isStale = (): Promise<boolean> =>', 'const isStale = () => checkedFirst; const checkedFirst = await'],
   },
   'timer-if-lease-is-taken': { file: `${store}/fold.ts`, swap: ['!(await isSealed(table, id))', 'false'] },
-  'compare-after-failed-fold': { file: `${store}/checkpoint.ts`, swap: ['item.leaseId !== undefined', 'false'] },
+  'compare-after-failed-fold': {
+    file: `${store}/checkpoint.ts`,
+    swap: ['item.leaseId !== undefined', 'false'],
+    testFile: `${store}/fold.test.ts`,
+  },
   'batch-sent-once': { file: `${store}/table.ts`, swap: ['this.singleAttemptClient.send(', 'this.client.send('] },
   'no-batch-near-lease-end': {
     file: `${store}/fold.ts`,
