@@ -12,7 +12,7 @@ interface Answered {
   end: number;
 }
 
-export interface Write extends Answered {
+interface Write extends Answered {
   effect: Effect;
 }
 
