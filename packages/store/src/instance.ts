@@ -35,7 +35,7 @@ export class Instance {
   readonly now: () => number;
   /** History and export go back to the same commit for entity after entity, and one import can hold thousands. */
   readonly #pastCommits = new LRUCache<string, Entry, { space: SpaceId; sequence: number }>({
-    maxSize: CACHE_BYTES / 2,
+    maxSize: Math.floor(CACHE_BYTES / 2),
     sizeCalculation: ({ bytes }) => bytes,
     ignoreFetchAbort: true,
     fetchMethod: (_, __, { context }) => new Journal(this.table, context.space).entry(context.sequence),

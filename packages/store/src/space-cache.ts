@@ -1,3 +1,4 @@
+import { getHeapStatistics } from 'node:v8';
 import { LRUCache } from 'lru-cache';
 import { readCheckpoint } from './checkpoint.ts';
 import { JournalGap } from './journal.ts';
@@ -5,8 +6,12 @@ import { partitionOf, type SpaceId } from './keys.ts';
 import { Space } from './space.ts';
 import type { Table } from './table.ts';
 
-/** Counted as JSON, which takes about three times as much memory once parsed. */
-export const CACHE_BYTES = 96 * 1024 * 1024;
+/** Counted as JSON, which takes about three times as much memory once parsed. A process may have three such caches. */
+export function cacheBytesFor(heapBytes: number): number {
+  return Math.floor(Math.min(96 * 1024 * 1024, heapBytes / 16));
+}
+
+export const CACHE_BYTES = cacheBytesFor(getHeapStatistics().heap_size_limit);
 
 /** An instance's hot spaces. None is trusted without a look at its journal. */
 export class SpaceCache {

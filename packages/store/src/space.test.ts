@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { logKey, partitionOf } from './keys.ts';
+import { cacheBytesFor } from './space-cache.ts';
 import { mentions, tasks, titles, useRig } from './testing/rig.ts';
 
 const rig = useRig();
@@ -126,6 +127,11 @@ test('the cache is bounded by bytes, and a space that does not fit still works',
   await small.call('build_hierarchy', tasks(100));
   expect(await titles(small)).toHaveLength(100);
   expect(small.instance.spaces.peek(space)).toBeUndefined();
+});
+
+test('a small heap gets a cache that fits it, and a large one no more than 96 MB', () => {
+  const MB = 1024 * 1024;
+  expect([256, 1024, 4096].map((heap) => cacheBytesFor(heap * MB) / MB)).toEqual([16, 64, 96]);
 });
 
 test('a warm read makes one table call, and a warm small write two', async () => {

@@ -102,6 +102,11 @@ export const SAFEGUARDS: Record<string, Safeguard> = {
     swap: ['!tombstones.includes(sk)', 'sk !== tombstones[0]'],
     testFile: 'test/end-to-end/erasure.test.ts',
   },
+  'quiet-for-a-minute-at-most': {
+    file: `${store}/space.ts`,
+    swap: ['QUIET_MS = 60_000', 'QUIET_MS = 1e15'],
+    testFile: `${store}/space.test.ts`,
+  },
   'hold-for-big-commits': {
     file: `${store}/commit-loop.ts`,
     swap: ['await this.#takeHold();', ';'],

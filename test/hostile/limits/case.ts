@@ -32,7 +32,9 @@ export async function run(credentials: Credentials, { prepare }: Case) {
   const [method, path] = route.replace(' P', ` ${project}`).split(' ');
   const isRaw = typeof body === 'string' || body instanceof Uint8Array || body instanceof ReadableStream;
   const request = {
-    ...{ method, body: isRaw ? body : JSON.stringify(body), duplex: 'half' as const },
+    method,
+    body: isRaw ? body : JSON.stringify(body),
+    duplex: 'half' as const,
     headers: { authorization: `Bearer ${owner.key}`, ...headers },
     signal: AbortSignal.timeout(HANG_MS),
   };
