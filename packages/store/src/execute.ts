@@ -109,7 +109,7 @@ export async function execute<Input, Output>(
     const run = new Run(instance, admission, call, operation);
     const seen = instance.spaces.peek(run.spaceId)?.state.sequence;
     const canWait = performance.now() < deadline;
-    const outcome = await runOnce(run, operation, parsed, canWait);
+    const outcome = await runOnce(run, operation, parsed, canWait).finally(() => instance.spaces.weigh(run.spaceId));
     if (!canWait || outcome.isReplay || operation.wait?.until(outcome.body)) return outcome;
 
     const space = instance.spaces.peek(run.spaceId);

@@ -54,6 +54,12 @@ export class SpaceCache {
     this.#hot.set(partitionOf(space.id), { space });
   }
 
+  /** After a call that may have grown the space, since no other call to it may come. */
+  weigh(id: SpaceId): void {
+    const space = this.peek(id);
+    if (space) this.keep(space);
+  }
+
   #load(id: SpaceId): Promise<Space> {
     const key = partitionOf(id);
     const loading =

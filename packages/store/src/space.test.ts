@@ -125,6 +125,7 @@ test('the cache is bounded by bytes, and a space that does not fit still works',
   const { start, space } = await rig();
   const small = start({ cacheBytes: 20_000 });
   await small.call('build_hierarchy', tasks(100));
+  expect(small.instance.spaces.peek(space)).toBeUndefined();
   expect(await titles(small)).toHaveLength(100);
   expect(small.instance.spaces.peek(space)).toBeUndefined();
 });
