@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
+import { seeds } from '../support/seeds.ts';
 import { check } from './checker/check.ts';
 import { FAULTS } from './simulation/faults.ts';
 import { simulate } from './simulation/simulate.ts';
 
-/** `SEEDS` is one seed, or a range such as `1-1000`. */
-const [first, last = first] = (process.env.SEEDS ?? '1-30').split('-').map(Number);
-if (!(first <= last)) throw new Error('SEEDS must be a number, or a range such as 1-1000');
-const seeds = Array.from({ length: last - first + 1 }, (_, place) => first + place);
+const chosen = seeds(30);
+const [first] = chosen;
 
 const totals = new Map(
   [...FAULTS, 'writes', 'reads', 'reads from a view', 'calls received', 'resumes', 'commits in parts'].map((name) => [
@@ -16,7 +15,7 @@ const totals = new Map(
 );
 const count = (name, more = 1) => totals.set(name, totals.get(name) + more);
 
-test.each(seeds)('seed %i keeps every invariant', async (seed) => {
+test.each(chosen)('seed %i keeps every invariant', async (seed) => {
   const { evidence, struck } = await simulate(seed);
   const violations = check(evidence).map(({ invariant, detail }) => `Broken "${invariant}": ${detail}`);
   if (violations.length > 0) expect.fail(violations.join('\n'));
@@ -31,7 +30,7 @@ test.each(seeds)('seed %i keeps every invariant', async (seed) => {
   count('commits in parts', journal.filter((commit) => JSON.stringify(commit).length > 500_000).length);
 });
 
-test.runIf(seeds.length >= 30)('the seeds met every kind of fault, and did every kind of work', () => {
+test.runIf(chosen.length >= 30)('the seeds met every kind of fault, and did every kind of work', () => {
   console.table(Object.fromEntries(totals));
   expect([...totals].filter(([, total]) => total === 0)).toEqual([]);
 });

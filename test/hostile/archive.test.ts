@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { endpointsOf, operations, operationsByName } from '../../packages/core/src/index.ts';
+import { seeds } from '../support/seeds.ts';
 import { requestFor, shuffledCalls } from './calls.ts';
 import { damagedJson, damagedText } from './damage.ts';
 import { useProbe } from './probe.ts';
 import { readProject } from './read-back.ts';
 import { asLines } from './sample-files.ts';
 import { setScene } from './scene.ts';
-import { seeds } from './seeds.ts';
 
 const EXPORTS_EACH = 6;
 

@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BACKLOG_FORMATS } from '../../packages/core/src/exchange/formats.ts';
 import { operationsByName } from '../../packages/core/src/index.ts';
+import { seeds } from '../support/seeds.ts';
 import { createTenant } from '../support/tenant.ts';
 import { useProbe } from './probe.ts';
 import { importOwnExport, readProject } from './read-back.ts';
 import { SAMPLES } from './sample-files.ts';
-import { seeds } from './seeds.ts';
 
 const FILES_EACH = 30;
 

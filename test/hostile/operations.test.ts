@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { endpointsOf, operations } from '../../packages/core/src/index.ts';
+import { seeds } from '../support/seeds.ts';
 import { requestFor, shuffledCalls } from './calls.ts';
 import { useProbe } from './probe.ts';
 import { importOwnExport, readPages, readProject } from './read-back.ts';
 import { learnIds, setScene } from './scene.ts';
-import { seeds } from './seeds.ts';
 
 const CALLS_EACH = 8;
 

@@ -3,7 +3,7 @@ import type { Call } from '@throughline/store';
 import type { HonoRequest } from 'hono';
 import { z } from 'zod';
 
-const MOST_KEY_LENGTH = 255;
+export const MOST_KEY_LENGTH = 255;
 /** Of a query field's name, as a fault repeats it. */
 const MOST_NAME_LENGTH = 100;
 const utf8 = new TextDecoder('utf-8', { fatal: true });

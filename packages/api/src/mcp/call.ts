@@ -3,13 +3,14 @@ import { namesProject, type Operation, type Rights, refuseField } from '@through
 import type { Call } from '@throughline/store';
 import { z } from 'zod';
 import type { Problem } from '../problem.ts';
+import { MOST_KEY_LENGTH } from '../request.ts';
 
 const PAGE_BYTES = 60_000;
 const MOST_PROJECTS_NAMED = 20;
 
 const Envelope = z.looseObject({
   project: z.string().optional(),
-  idempotencyKey: z.string().min(1).max(255).optional(),
+  idempotencyKey: z.string().min(1).max(MOST_KEY_LENGTH).optional(),
 });
 const JsonObject = z.record(z.string(), z.unknown());
 
