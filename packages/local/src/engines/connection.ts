@@ -39,7 +39,7 @@ function sharedConfig(httpAgent: Agent) {
   } as const;
 }
 
-/** The engines check only the form of a signature, and working out a real one is a fifth of a call's time. */
+/** The engines check only the form of a signature, so no call need spend time on a real one. */
 function stamped<T extends { headers: object }>(request: T): T {
   Object.assign(request.headers, {
     authorization: `AWS4-HMAC-SHA256 Credential=local/19700101/${REGION}/local/aws4_request, SignedHeaders=host, Signature=0`,
