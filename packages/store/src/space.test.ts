@@ -113,7 +113,8 @@ test('a slot that a Query passed just before it was filled is read again', async
 test('a gap in the journal, such as erasure leaves minutes later, fails the read and drops the cached space', async () => {
   const { first, start, space, clock } = await rig();
   const other = start();
-  await titles(other);
+  // The second look finds nothing new, so the space counts as quiet.
+  for (const _ of [1, 2]) await titles(other);
   for (const _ of [1, 2]) await first.call('build_hierarchy', tasks(1));
   await first.instance.table.writeMany([{ delete: logKey(space, 2) }]);
   clock.ahead += 61_000;
